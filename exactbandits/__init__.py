@@ -1,0 +1,1 @@
+"""Two bandit papers, computable exactly."""

@@ -1,0 +1,1 @@
+"""Exact numbers and matrices, proven bounds on reals, errors and limits."""

@@ -1,0 +1,1 @@
+"""Evidence for results, and its export to Lean and SMT-LIB."""

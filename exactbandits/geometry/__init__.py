@@ -1,0 +1,1 @@
+"""Subspaces, polyhedra, the ball, norms, distances and sines."""

@@ -1,0 +1,1 @@
+"""Kosoy's imprecise bandits: their parameters, regret bounds and named families."""

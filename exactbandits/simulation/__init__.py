@@ -1,0 +1,1 @@
+"""Seeded, exact runs of the papers' algorithms."""

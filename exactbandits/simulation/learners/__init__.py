@@ -1,0 +1,1 @@
+"""The papers' algorithms, a file each."""

@@ -1,0 +1,1 @@
+"""An exact oracle for testing floating-point code."""
