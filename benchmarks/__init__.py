@@ -1,0 +1,1 @@
+"""Benchmarks against peers, run side by side on the same seeded inputs."""

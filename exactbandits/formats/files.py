@@ -1,0 +1,103 @@
+"""Reading text and JSON, and writing files whole."""
+
+import difflib
+import json
+import os
+import reprlib
+import tempfile
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from exactbandits.arithmetic.errors import BadInput, LimitReached, require_within
+from exactbandits.arithmetic.numbers import rational
+
+MAX_FILE_BYTES = 2**28
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """Read a file. As everywhere in this module, errors leave naming it to the caller's `located(path)`."""
+    try:
+        with open(path, "rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}") from None
+    require_within("the number of bytes read", len(content), MAX_FILE_BYTES)
+    return content
+
+
+def read_text(path: PathLike) -> str:
+    """Read UTF-8 text, dropping a byte-order mark and making every line end a line feed."""
+    try:
+        return read_bytes(path).decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        raise BadInput(f"byte {error.start} is not UTF-8: save the file as UTF-8 text") from None
+
+
+def read_json(path: PathLike) -> Any:
+    """Read JSON. A number with a point or an exponent becomes the Fraction written, never a float."""
+    try:
+        return json.loads(
+            read_text(path),
+            parse_float=rational,
+            parse_int=lambda digits: rational(digits).numerator,
+            parse_constant=rational,
+            object_pairs_hook=_without_repeats,
+        )
+    except json.JSONDecodeError as error:
+        raise BadInput(f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}") from None
+    except RecursionError:
+        raise LimitReached("the JSON is nested too deeply") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise BadInput(f"the key {reprlib.repr(key)} appears twice in one object")
+    return result
+
+
+def require_keys(value: object, required: Collection[str], optional: Collection[str] = ()) -> dict[str, Any]:
+    """Return `value` if it is a JSON object with all the required keys and no unknown one."""
+    known = [*required, *optional]
+    if not isinstance(value, dict):
+        raise BadInput(f"expected an object with the keys {', '.join(known)}, not {reprlib.repr(value)}")
+    for key in value:
+        if key not in known:
+            close = difflib.get_close_matches(str(key).lower(), known, 1)
+            remedy = f"did you mean {close[0]!r}?" if close else f"the keys are {', '.join(known)}"
+            raise BadInput(f"unknown key {reprlib.repr(key)}: {remedy}")
+    for key in required:
+        if key not in value:
+            raise BadInput(f"the key {key!r} is missing")
+    return value
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Give a scratch path that takes the place of `path` only if the block succeeds. Errors name `path`."""
+    target = Path(path)
+    try:
+        if target.exists() and not target.is_file() and not target.is_dir():
+            yield target  # a pipe or a device must be written to, not replaced
+            return
+        target = target.resolve()
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".writing-") as folder:
+            scratch = Path(folder, target.name)
+            yield scratch
+            if target.is_file():
+                scratch.chmod(target.stat().st_mode)
+            scratch.replace(target)
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def write_text(path: PathLike, text: str) -> None:
+    """Write UTF-8 text whole or not at all."""
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
