@@ -1,0 +1,45 @@
+"""Two-player zero-sum games."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from exactbandits.arithmetic.errors import BadInput
+from exactbandits.arithmetic.matrices import over_common_denominator
+from exactbandits.arithmetic.numbers import MatrixLike, Vector, matrix
+from exactbandits.lp.program import LinearProgram
+
+
+@dataclass(frozen=True)
+class GameSolution:
+    """The value of a game, and a mixed strategy for each player that guarantees it."""
+
+    value: Fraction
+    row: Vector
+    column: Vector
+
+
+def solve_game(payoff: MatrixLike, lexicographic: bool = False) -> GameSolution:
+    """Solve the game in which the column player pays payoff[i][j] to the row player.
+
+    With the payoffs shifted to be positive the value v is positive, and a row strategy divided by what it guarantees
+    is an x ≥ 0 with xᵀA ≥ 1. So 1/v is the least sum of such an x, and the dual optimum is the column strategy over v.
+    With lexicographic=True each strategy is the lexicographically smallest optimal one.
+
+    >>> solve_game([[2, -1], [-1, 1]]).value
+    Fraction(1, 5)
+    """
+    rows = matrix(payoff, "payoff")
+    if not rows or not rows[0]:
+        raise BadInput("payoff: the matrix is empty. Give each player at least one strategy.")
+    height, width = len(rows), len(rows[0])
+    entries, scale = over_common_denominator([entry for row in rows for entry in row])
+    shift = 1 - min(entries)
+    columns = [[entry + shift for entry in entries[j::width]] for j in range(width)]
+    program = LinearProgram([1] * height, at_least=(columns, [1] * width))
+    best = program.solve_lexicographic() if lexicographic else program.solve()
+    reply = best.duals
+    if lexicographic:
+        dual = LinearProgram([1] * width, at_most=(zip(*columns, strict=True), [1] * height), maximize=True)
+        reply = dual.solve_lexicographic().point
+    value = 1 / best.value
+    return GameSolution((value - shift) / scale, tuple(x * value for x in best.point), tuple(y * value for y in reply))
