@@ -146,7 +146,7 @@ class Computed(Node):
 
 def isolated_real_roots(coefficients: Iterable[int]) -> list[arb]:
     """Enclose the real roots of a squarefree polynomial in disjoint balls, in increasing order."""
-    roots = fmpz_poly(list(coefficients)).complex_roots()
+    roots: Any = fmpz_poly(list(coefficients)).complex_roots()
     return sorted((root.real for root, _ in roots if root.imag.is_zero()), key=lambda ball: ball.mid())
 
 

@@ -120,13 +120,13 @@ class Real:
         lower, upper = self.decimal_bounds(digits)
         return Fraction(lower), Fraction(upper)
 
-    def _rounded(self, rounding: Callable[[Fraction], Any]) -> Any:
+    def _rounded(self, rounding: Callable[[Fraction], Any], widen: Callable[[arb], arb] = arb) -> Any:
         """Apply a monotone rounding, which both ends of a narrow ball agree on unless the value is at a step."""
         if isinstance(self.term, Fraction):
             return rounding(self.term)
         for bits in self._refinements(64, "a rounding"):
             with working_precision(bits):
-                ball = self.ball()
+                ball = widen(self.ball())
                 results = list(map(rounding, endpoints(ball))) if ball.is_finite() else None
             if results and results[0] == results[1]:
                 break
@@ -135,11 +135,7 @@ class Real:
         return results and results[0]
 
     def __float__(self) -> float:
-        with working_precision(64):
-            size = abs(self.ball())
-            if size > 2**1100 or size * 2**1100 < 1:  # too far out to write as a fraction
-                return self.sign() * (math.inf if size > 1 else 0.0)
-        return float(self._rounded(nearest_float)) or self.sign() * 0.0
+        return float(self._rounded(nearest_float, _within_float_range)) or self.sign() * 0.0
 
     def __floor__(self) -> int:
         return int(self._rounded(math.floor))
@@ -194,6 +190,9 @@ class Real:
         return exp(log(self) * power) if isinstance(exponent, Node) else Real(product([(self.term, exponent)]))
 
     def __rpow__(self, base: Number) -> "Real":
+        # Before Python 3.13 a Fraction arrives here already rounded to a float.
+        if isinstance(base, float) and not base.is_integer():
+            raise BadInput(f"the base {base} may have been rounded: write Real(base) ** exponent")
         return Real(base) ** self
 
     def _compare(self, other: object, relation: Callable[[Any, Any], bool]) -> bool:
@@ -256,6 +255,16 @@ class Real:
 
 def _term(value: Number) -> Term:
     return value.term if isinstance(value, Real) else rational(value)
+
+
+def _within_float_range(ball: arb) -> arb:
+    """Replace a ball by one that rounds to the same floats, and whose ends are not too long to write as fractions."""
+    edge = arb(2) ** 1100
+    if abs(ball) > edge:
+        return edge if ball > 0 else -edge
+    if not abs(ball) < edge * edge:
+        return arb.nan()
+    return arb(0) if abs(ball) < 1 / edge else ball
 
 
 pi = Real(Pi())
