@@ -30,7 +30,7 @@ class Basis(ABC):
 
     @abstractmethod
     def column(self, k: int) -> tuple[list[int], int | fmpq]:
-        """Return rates and a step > 0: raising nonbasic[k] by the step raises basic[i] by rates[i] / denominators[i]."""
+        """Return rates and a step > 0: adding the step to nonbasic[k] adds rates[i] / denominators[i] to basic[i]."""
 
     @abstractmethod
     def set_cost(self, cost: list[int]) -> None:

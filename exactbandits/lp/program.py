@@ -49,6 +49,9 @@ class LinearProgram:
     (Fraction(4, 5), (Fraction(3, 5), Fraction(1, 5)))
     """
 
+    variable_names: tuple[str, ...] = ()
+    row_names: tuple[str, ...] = ()
+
     def __init__(
         self,
         objective: VectorLike,
@@ -84,6 +87,9 @@ class LinearProgram:
         bounds: IntervalLike | Sequence[IntervalLike] = (0, None),
         maximize: bool = False,
         constant: Number = 0,
+        *,
+        variable_names: Sequence[str] = (),
+        row_names: Sequence[str] = (),
     ) -> Self:
         """Build the program whose row i lies between the two ends of row_bounds[i]."""
         program = cls(objective, bounds=bounds, maximize=maximize, constant=constant)
@@ -92,6 +98,7 @@ class LinearProgram:
         for i, (lower, upper) in enumerate(zip(*program._row_ends, strict=True)):
             if lower is not None and upper is not None and lower > upper:
                 raise BadInput(f"row_bounds[{i}]: the lower bound is above the upper one. Write (lower, upper).")
+        program.variable_names, program.row_names = tuple(variable_names), tuple(row_names)
         return program
 
     @cached_property
@@ -134,7 +141,7 @@ class LinearProgram:
 
     def solve_objectives(self, objectives: MatrixLike | Iterable[VectorLike]) -> tuple[Solution, ...]:
         """Solve the program with each objective in place of its own, much faster than one at a time."""
-        solver, box = Solver(self._rows, self._constant), self._box(self._row_ends)
+        solver, box = Solver(self._rows, self._constant, family=True), self._box(self._row_ends)
         width = len(self._cost.entries)
         return tuple(
             solver.solve(box, self._read_cost(objective, width)) for objective in listed(objectives, "objectives")
@@ -146,7 +153,7 @@ class LinearProgram:
         for i, ends in enumerate(zip(lower, upper, strict=True)):
             if None not in ends and ends[0] != ends[1]:
                 raise BadInput(f"row {i} has two different bounds, so no one right side. Write it as two rows.")
-        solver, solutions = Solver(self._rows, self._constant), []
+        solver, solutions = Solver(self._rows, self._constant, family=True), []
         for values in listed(sides, "sides"):
             side = _exact(values, "right side", len(self._rows))
             box = self._box((_replaced(lower, side), _replaced(upper, side)))
@@ -164,7 +171,7 @@ class LinearProgram:
     def _box(self, row_ends: _Ends) -> Box:
         ends = self._variable_ends[0] + row_ends[0] + self._variable_ends[1] + row_ends[1]
         factors = ([1] * len(self._cost.entries) + [row.scale for row in self._rows]) * 2
-        ratios = [end and end.as_integer_ratio() for end in ends]
+        ratios = [None if end is None else end.as_integer_ratio() for end in ends]
         scale = math.lcm(*{r[1] // math.gcd(r[1], f) for r, f in zip(ratios, factors, strict=True) if r and r[1] > 1})
         scaled: Limits = [r and r[0] * f * scale // r[1] for r, f in zip(ratios, factors, strict=True)]
         return Box(scaled[: len(ends) // 2], scaled[len(ends) // 2 :], scale)
