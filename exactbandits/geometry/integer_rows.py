@@ -1,0 +1,98 @@
+"""Rows of integers, in which the enumerations work: echelon forms, and the way back to Fractions."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from math import gcd, lcm
+
+from flint import fmpz_mat
+
+from exactbandits.arithmetic.errors import BadInput, require_within
+from exactbandits.arithmetic.numbers import Matrix, MatrixLike, matrix, whole_number
+
+MAX_AMBIENT = 1_000
+
+Row = tuple[int, ...]
+
+# Coordinates repeat a great deal, and a look-up costs a tenth of a new Fraction.
+_fraction = lru_cache(maxsize=4096)(Fraction)
+
+
+def read_rows(ambient: int | None, extra: int = 0, **groups: MatrixLike) -> tuple[int, list[Matrix]]:
+    """Read named groups of rows of ambient + extra numbers each, taking a missing `ambient` from the first row."""
+    columns = None if ambient is None else whole_number(ambient, "ambient") + extra
+    matrices = []
+    for name, rows in groups.items():
+        matrices.append(matrix(rows, name, columns))
+        if matrices[-1]:
+            columns = len(matrices[-1][0])
+    if columns is None:
+        raise BadInput("there are no rows to tell the dimension of the space. Give it as `ambient`.")
+    if columns < extra:
+        raise BadInput("a row is empty, but needs at least its constant term: [b, a…] stands for b + a·x.")
+    require_within("the dimension of the space", columns - extra, MAX_AMBIENT)
+    return columns - extra, matrices
+
+
+def require_same_space(first: int, second: int) -> None:
+    if first != second:
+        raise BadInput(f"one set lies in dimension {first} and the other in dimension {second}, but they must agree.")
+
+
+def coprime(row: Sequence[int]) -> Row:
+    """Divide a row by the gcd of its entries, keeping their signs."""
+    divisor = gcd(*row)
+    return tuple([x // divisor for x in row]) if divisor > 1 else tuple(row)
+
+
+def fractions(row: Iterable[int], denominator: int = 1) -> tuple[Fraction, ...]:
+    return tuple([_fraction(x, denominator) for x in row])
+
+
+def pivot(row: Sequence[int]) -> int:
+    """The position of the first entry that is not 0."""
+    return row.index(next(filter(None, row)))
+
+
+def echelon(rows: Sequence[Sequence[int]]) -> tuple[Row, ...]:
+    """The reduced echelon form without zero rows, each row in lowest terms with a positive pivot. It is canonical."""
+    if not rows:
+        return ()
+    reduced, denominator, rank = fmpz_mat(list(rows)).rref()
+    if denominator < 0:
+        reduced = -reduced
+    return tuple([coprime(list(map(int, row))) for row in reduced.tolist()[:rank]])
+
+
+def null_space(rows: Sequence[Sequence[int]], width: int) -> tuple[Row, ...]:
+    """The vectors orthogonal to all the rows, in the form that `echelon` gives.
+
+    With the rows reduced from the right, the solution that belongs to a free column starts at that column and
+    vanishes at the other free ones, so these solutions are already in reduced echelon form.
+    """
+    mirrored = echelon([row[::-1] for row in rows])
+    bound = {width - 1 - pivot(row): row[::-1] for row in mirrored}
+    scale = lcm(*[row[j] for j, row in bound.items()])
+    basis = []
+    for free in range(width):
+        if free not in bound:
+            solution = [0] * width
+            solution[free] = scale
+            for j, row in bound.items():
+                solution[j] = -row[free] * (scale // row[j])
+            basis.append(coprime(solution))
+    return tuple(basis)
+
+
+def eliminate(x: Row, x_value: int, y: Row, y_value: int) -> Row:
+    """x_value·y − y_value·x in lowest terms: a functional with these values at x and y vanishes there."""
+    return coprime([x_value * b - y_value * a for a, b in zip(x, y, strict=True)])
+
+
+def residue(row: Row, basis: Sequence[Row]) -> Row:
+    """A positive multiple of the row, moved along an echelon basis until it vanishes at the pivots."""
+    for direction in basis:
+        j = pivot(direction)
+        if row[j]:
+            row = eliminate(direction, direction[j], row, row[j])
+    return row
