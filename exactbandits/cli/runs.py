@@ -1,0 +1,94 @@
+"""The options and the printing that every `simulate` command shares."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from exactbandits.arithmetic.decimals import to_decimal
+from exactbandits.arithmetic.errors import BadInput
+from exactbandits.cli.output import Command, emit, output_options
+from exactbandits.formats.runs import write_runs
+from exactbandits.formats.text import table
+from exactbandits.simulation.loop import Curve
+from exactbandits.simulation.seeds import AnyRun, Runs, simulate_many
+
+_INTERRUPTED = 130
+
+
+def comma_separated(context: click.Context, option: click.Parameter, text: str | None) -> list[str] | None:
+    """Split an option's value. The library reads the numbers."""
+    return None if text is None else text.split(",")
+
+
+_OPTIONS = [
+    click.option("--horizon", metavar="T", required=True, help="Rounds to play, such as 5000 or 1e6."),
+    click.option("--seed", metavar="S", required=True, help="A whole number. It always gives the same run."),
+    click.option("--checkpoints", metavar="T,T,…", callback=comma_separated, help="Also report the regret here."),
+    click.option("--csv", metavar="FILE", help="Write the regret at the checkpoints and the horizon."),
+    click.option("--runs", metavar="N", help="Play seeds S, S + 1, … and report the mean regret with an interval."),
+    click.option("--confidence", metavar="P", default="95%", show_default=True, help="The level of that interval."),
+    click.option("--workers", metavar="N", help="Processes for --runs.  [default: one for each core]"),
+    click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler for --runs."),
+]
+
+
+def run_options(command: Command) -> Command:
+    """Add the shared options. The command takes them as `**options`, and hands them to `execute`."""
+    command = output_options(command)
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def execute(
+    simulate: Callable[..., AnyRun],
+    report: Callable[[AnyRun], Mapping[str, object]],
+    for_people: Callable[[AnyRun], str],
+    options: Mapping[str, Any],
+) -> None:
+    """Call `simulate(horizon=, seed=, checkpoints=)`, which must pickle, once or for many seeds, and print."""
+    simulate = partial(simulate, horizon=options["horizon"], checkpoints=options["checkpoints"] or ())
+    if options["csv"] is not None and (Path(options["csv"]).is_dir() or not Path(options["csv"]).parent.is_dir()):
+        raise BadInput(f"{options['csv']}: --csv needs the name of a file in a folder that exists")
+    if options["runs"] is not None:
+        _execute_many(simulate, report, options)
+        return
+    if options["workers"] is not None or options["scheduler"] is not None:
+        raise BadInput("--workers and --scheduler share out many runs: add --runs N")
+    run = simulate(seed=options["seed"])
+    whole = {"horizon": run.horizon, "seed": run.seed, "regret": run.regret, **report(run), "curve": run.curve}
+    emit(whole, lambda: for_people(run) + _curve_text(run.curve, "regret"), options["as_json"], options["digits"])
+    if options["csv"] is not None:
+        write_runs(options["csv"], run)
+
+
+def _execute_many(
+    simulate: Callable[..., AnyRun], report: Callable[[AnyRun], Mapping[str, object]], options: Mapping[str, Any]
+) -> None:
+    where = {name: options[name] for name in ("confidence", "workers", "scheduler")}
+    batch = simulate_many(simulate, options["runs"], options["seed"], **where)
+    each = [{"seed": run.seed, "regret": run.regret, **report(run), "curve": run.curve} for run in batch.runs]
+    whole = vars(batch) | {"interrupted": batch.interrupted, "runs": each}
+    emit(whole, lambda: _batch_text(batch), options["as_json"], options["digits"])
+    if options["csv"] is not None and batch.runs:
+        write_runs(options["csv"], batch.runs)
+    if batch.interrupted:
+        click.echo(f"Interrupted: {len(batch.runs)} of {batch.requested} runs finished, and were kept.", err=True)
+        raise SystemExit(_INTERRUPTED)
+
+
+def _batch_text(batch: Runs[Any]) -> str:
+    rows: list[tuple[str, object]] = [("runs", batch.counted), ("mean regret", batch.mean_regret)]
+    if batch.interval is not None:
+        low, high = to_decimal(batch.interval[0], 6, math.floor), to_decimal(batch.interval[1], 6, math.ceil)
+        level = to_decimal(100 * batch.confidence, 12).normalize()
+        rows.append(("expected regret", f"from {low:g} to {high:g}, with confidence {level:f}%"))
+    return table(rows) + _curve_text(batch.mean_curve, "mean regret")
+
+
+def _curve_text(curve: Curve, heading: str) -> str:
+    return "\n\n" + table(curve, ["round", heading]) if len(curve) > 1 else ""
