@@ -1,0 +1,67 @@
+"""Read and write policy sets."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from exactbandits.arithmetic.errors import BadInput, located
+from exactbandits.arithmetic.numbers import rational_text
+from exactbandits.arithmetic.table import Table
+from exactbandits.experts.distributions import all_sum_to_one
+from exactbandits.experts.policies import PolicySet
+from exactbandits.formats.files import PathLike
+from exactbandits.formats.tables import read_table
+
+
+def read_policies(
+    path: PathLike,
+    normalize: bool = False,
+    transpose: bool = False,
+    *,
+    header: bool | None = None,
+    labels: bool | None = None,
+    decimal: str | None = None,
+) -> PolicySet:
+    """Read a table with a policy on each row, or with `transpose` in each column. See `read_table` for the rest."""
+    table = read_table(path, key="policies", header=header, labels=labels, decimal=decimal)
+    with located(path):
+        if table.lines:
+            _refuse_numbering(
+                table, transpose, header is None and not table.column_names, labels is None and not table.row_names
+            )
+        return PolicySet(table, normalize=normalize, transpose=transpose)
+
+
+def policies_to_json(policies: PolicySet) -> dict[str, Any]:
+    """Return the JSON object that `read_policies` reads back."""
+    names = {"names": policies.names, "arm_names": policies.arm_names}
+    rows = [list(map(rational_text, row)) for row in policies.rows]
+    return {"policies": rows} | {key: list(value) for key, value in names.items() if value}
+
+
+def _refuse_numbering(table: Table, transpose: bool, maybe_header: bool, maybe_labels: bool) -> None:
+    """Stop at a first row or column that counts up from 0 or 1, when the rest of the table is a policy set.
+
+    Such a line is almost surely an index, but `normalize` would turn it into a policy or an arm without a word.
+    """
+    rows = table.rows
+    for header, labels in ((True, False), (False, True), (True, True)):
+        if (header and not maybe_header) or (labels and not maybe_labels):
+            continue
+        if header and not (_counts_up(rows[0][labels:]) and sum(rows[0]) != 1):
+            continue
+        if labels and not _counts_up([row[0] for row in rows[header:]]):
+            continue
+        rest = [row[labels:] for row in rows[header:]]
+        has_fractions = any(entry.denominator > 1 for row in rest for entry in row)
+        if has_fractions and all_sum_to_one(list(zip(*rest, strict=True)) if transpose else rest):
+            parts = [("row", "header")] * header + [("column", "labels")] * labels
+            raise BadInput(
+                f"the first {' and the first '.join(part for part, _ in parts)} may only be a numbering, since the "
+                f"rest are distributions. Pass {' '.join(f'--{option}' for _, option in parts)} if so, and "
+                f"{' '.join(f'--no-{option}' for _, option in parts)} if those numbers are data."
+            )
+
+
+def _counts_up(numbers: Sequence[Fraction]) -> bool:
+    return len(numbers) > 1 and numbers[0] in (0, 1) and all(x == numbers[0] + i for i, x in enumerate(numbers))
