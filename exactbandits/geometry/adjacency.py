@@ -21,7 +21,7 @@ _BLOCK = 1 << 16  # Words compared at once, few enough to stay in the processor'
 
 
 def adjacent_pairs(zeros: Bitsets, first: Indices, second: Indices, rank: int, spend: Spend) -> Iterator[Pairs]:
-    """Yield in batches the adjacent pairs with one ray from each group. `spend` is told of the work before it is done."""
+    """Yield in batches the adjacent pairs with one ray from each group. `spend` is told of the work beforehand."""
     simple = _sizes(zeros) == rank - 1
     first_simple, second_simple = simple[first], simple[second]
     yield from _sharing(zeros, first[first_simple], second, rank - 2, spend)

@@ -29,9 +29,11 @@ def circuits(spanning: Sequence[Sequence[int]]) -> list[Row]:
     >>> circuits([(1, -1, 0), (0, 1, -1)])
     [(0, 1, -1), (1, -1, 0), (1, 0, -1)]
     """
-    basis = [row[::-1] for row in reversed(echelon([row[::-1] for row in spanning]))]
-    if not basis:
+    order = _coordinate_order(spanning)
+    if not order:
         return []
+    mirrored = echelon([[row[j] for j in reversed(order)] for row in spanning])
+    basis = [row[::-1] for row in reversed(mirrored)]
     found: list[Row] = []
     steps = 0
     stack = [iter([(to_array(basis)[None], np.array([-1]))])]
@@ -48,8 +50,21 @@ def circuits(spanning: Sequence[Sequence[int]]) -> list[Row]:
         else:
             require_within("the number of circuits", len(found) + len(bases), MAX_CIRCUITS)
             require_room(len(found) * bases.shape[2] + bases.size, magnitude(bases))
-            found.extend(_oriented(bases[:, 0]))
+            found.extend(_oriented(bases[:, 0, np.argsort(order)]))
     return sorted(found)
+
+
+def _coordinate_order(spanning: Sequence[Sequence[int]]) -> list[int]:
+    """Put the coordinates of each short vector together, so that a choice that must be dropped is dropped early."""
+    supports = [{j for j, x in enumerate(row) if x} for row in spanning]
+    if not any(supports):
+        return []
+    order: list[int] = []
+    while supports := [support for support in supports if support]:
+        chosen = min(supports, key=len)
+        order += sorted(chosen)
+        supports = [support - chosen for support in supports]
+    return order + sorted(set(range(len(spanning[0]))).difference(order))
 
 
 def _eliminate_next(bases: Integers, last: Indices) -> Iterator[tuple[Integers, Indices]]:

@@ -129,7 +129,7 @@ class _RayLists:
         self.zeros = [((1 << self.rank) - 1) ^ (1 << i) for i in range(self.rank)]
 
     def cut(self, row: Row, position: int) -> bool:
-        """Intersect with row·x ≥ 0, giving the row this position in the bitsets. Return whether anything was cut off."""
+        """Intersect with row·x ≥ 0, giving the row this position in the bitsets. Tell whether it cut anything off."""
         values = [sum(map(mul, row, ray)) for ray in self.rays]
         if not values or min(values) >= 0:
             return False

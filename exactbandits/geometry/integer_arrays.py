@@ -1,4 +1,4 @@
-"""Many integer rows at once. An array is int64 only while a bound rules out overflow, and holds Python ints otherwise."""
+"""Many integer rows at once: as int64 while a bound rules out overflow, and as Python ints otherwise."""
 
 from collections.abc import Sequence
 from math import gcd

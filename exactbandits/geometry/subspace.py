@@ -73,7 +73,7 @@ class Subspace:
         return inverse(multiply(self.basis, transpose(self.basis)))
 
     def circuits(self) -> Matrix:
-        """The nonzero vectors of minimal support, one for each support: coprime integers, the first nonzero one positive.
+        """One nonzero vector for each minimal support, as coprime integers whose first nonzero one is positive.
 
         Scaled to length 1 and taken with both signs, they are the vertices of the subspace's section of the ℓ1 ball.
         """
