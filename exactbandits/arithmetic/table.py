@@ -107,4 +107,4 @@ def written_as_decimal(cell: object) -> bool:
 
 def _cells(array: "np.ndarray[Any, Any]") -> Sequence[Any]:
     # A narrower float must stay one, to be read as its own shortest decimal.
-    return list(array) if array.dtype.kind in "fmM" and array.dtype != np.float64 else array.tolist()  # type: ignore[no-any-return]
+    return list(array) if array.dtype.kind in "fmM" and array.dtype != np.float64 else array.tolist()

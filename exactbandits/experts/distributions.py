@@ -43,7 +43,7 @@ def read_distributions(table: Table, normalize: bool, transpose: bool) -> tuple[
 
 def all_sum_to_one(rows: Sequence[Sequence[Fraction]]) -> bool:
     """Tell whether there are rows, and each sums to 1 up to rounding."""
-    return bool(rows) and all(abs(sum(row) - 1) <= ROUNDING_ALLOWANCE for row in rows)
+    return bool(rows) and all(abs(sum(row, Fraction(-1))) <= ROUNDING_ALLOWANCE for row in rows)
 
 
 def _proportions(table: Table, i: int) -> tuple[Sequence[int], Fraction]:
