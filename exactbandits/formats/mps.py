@@ -85,7 +85,7 @@ class _Reader:
 
     def read(self, lines: list[str], split: Callable[[str], list[str]]) -> LinearProgram:
         try:
-            for self.line_number, line in enumerate(lines, 1):  # noqa: B020
+            for self.line_number, line in enumerate(lines, 1):
                 if (fields := split(line)) and not line.startswith("*"):
                     self._read_line(fields[: fields.index("$", 1)] if "$" in fields[1:] else fields, line[0].isspace())
         except ExactBanditsError:

@@ -3,7 +3,7 @@
 import heapq
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from exactbandits.arithmetic.errors import require_within
 
@@ -57,36 +57,36 @@ class SparseSystem:
         self._core = fmpq_mat(size, size, [row.get(j, _ZERO) for row in self._rows.values() for j in self._columns])
 
     def solve(self, side: list[int], transposed: bool = False) -> tuple[list[int], int]:
-        solution = (self._solve_transposed if transposed else self._solve)([fmpq(b) for b in side])
+        solution, scale = (self._solve_transposed if transposed else self._solve)([fmpq(b) for b in side])
         numerators, denominator = fmpq_mat(len(side), 1, solution).numer_denom()
-        return list(map(int, numerators.entries())), int(denominator)
+        return list(map(int, numerators.entries())), int(denominator * scale)
 
-    def _solve(self, side: list[fmpq]) -> list[fmpq]:
+    def _solve(self, side: list[fmpq]) -> tuple[list[fmpq], fmpz]:
         for i, _, _, _, multiples in self._steps:
             if multiples and (b := side[i]):
                 for other, multiple in multiples:
                     side[other] -= multiple * b
-        x = _solve_core(self._core, side, list(self._rows), list(self._columns))
+        x, scale = _solve_core(self._core, side, list(self._rows), list(self._columns))
         for i, j, pivot, rest, _ in reversed(self._steps):
-            total = side[i]
+            total = side[i] * scale
             for other, a in rest.items():
                 total -= a * x[other]
             x[j] = total / pivot
-        return x
+        return x, scale
 
-    def _solve_transposed(self, side: list[fmpq]) -> list[fmpq]:
+    def _solve_transposed(self, side: list[fmpq]) -> tuple[list[fmpq], fmpz]:
         for _, j, pivot, rest, _ in self._steps:
             if b := side[j]:
                 side[j] = b = b / pivot
                 for other, a in rest.items():
                     side[other] -= a * b
-        y = _solve_core(self._core.transpose(), side, list(self._columns), list(self._rows))
+        y, scale = _solve_core(self._core.transpose(), side, list(self._columns), list(self._rows))
         for i, j, _, _, multiples in reversed(self._steps):
-            total = side[j]
+            total = side[j] * scale
             for other, multiple in multiples:
                 total -= multiple * y[other]
             y[i] = total
-        return y
+        return y, scale
 
     def _eliminate(self) -> None:
         rows, columns = self._rows, self._columns
@@ -131,10 +131,12 @@ class SparseSystem:
         return _Step(i, j, pivot, rest, multiples)
 
 
-def _solve_core(core: fmpq_mat, side: list[fmpq], equations: list[int], unknowns: list[int]) -> list[fmpq]:
+def _solve_core(core: fmpq_mat, side: list[fmpq], equations: list[int], unknowns: list[int]) -> tuple[list[fmpq], fmpz]:
+    """Return the core's unknowns times their denominator, and that: carried along, it would cost a long gcd a step."""
     solution = [_ZERO] * len(side)
-    if unknowns:
-        found = core.solve(fmpq_mat(len(equations), 1, [side[i] for i in equations]))
-        for j, value in zip(unknowns, found.entries(), strict=True):
-            solution[j] = value
-    return solution
+    if not unknowns:
+        return solution, fmpz(1)
+    numerators, denominator = core.solve(fmpq_mat(len(equations), 1, [side[i] for i in equations])).numer_denom()
+    for j, value in zip(unknowns, numerators.entries(), strict=True):
+        solution[j] = fmpq(value)
+    return solution, denominator

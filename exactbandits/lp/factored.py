@@ -4,9 +4,12 @@ from operator import mul
 
 from flint import fmpq
 
+from exactbandits.arithmetic.errors import require_within
 from exactbandits.lp.basis import Basis
 from exactbandits.lp.elimination import DenseSystem, SparseSystem
 from exactbandits.lp.model import Row
+
+MAX_PIVOT_WORK = 500_000_000
 
 
 class Factored(Basis):
@@ -24,6 +27,8 @@ class Factored(Basis):
         self._dense = 2 * sum(len(row.entries) - row.entries.count(0) for row in rows) > len(rows) * self._width
         if not self._dense:
             self._rows = [row.without_zeros() for row in rows]
+        self._size = self._width + sum(len(row.entries) + 1 for row in self._rows)
+        self._work = 0
         self._factor()
         self.values()
 
@@ -52,6 +57,8 @@ class Factored(Basis):
         self.rest, self._values = rest, None
 
     def pivot(self, i: int, k: int, bound: int) -> None:
+        self._work += self._size * (4 + self.values()[1][0].bit_length() // 64)
+        require_within("the work of exact pivoting (entries times their words)", self._work, MAX_PIVOT_WORK)
         self.basic[i], self.nonbasic[k], self.rest[k] = self.nonbasic[k], self.basic[i], bound
         self._factor()
 

@@ -11,11 +11,17 @@ from exactbandits.lp.model import Box, Limits, Row
 _OPTIONS: dict[str, bool | str | float] = {
     "output_flag": False,
     "solver": "simplex",
-    "presolve": "off",  # presolve leaves no basis for an infeasible or unbounded program
     "small_matrix_value": 1e-12,
     "primal_feasibility_tolerance": 1e-9,
     "dual_feasibility_tolerance": 1e-9,
 }
+# Presolve comes last, since it may leave no basis for an infeasible or unbounded program.
+_ATTEMPTS: list[dict[str, str | int]] = [
+    {"presolve": "off", "simplex_scale_strategy": 2},
+    {"simplex_scale_strategy": 0},
+    {"presolve": "on"},
+]
+_BASIC, _AT_UPPER = int(highspy.HighsBasisStatus.kBasic), int(highspy.HighsBasisStatus.kUpper)
 _LARGEST_EXPONENT = 60  # HiGHS reads 1e20 as infinite
 
 
@@ -25,10 +31,11 @@ class Guesser:
     def __init__(self, rows: list[Row], width: int) -> None:
         self._width = width
         self._highs = highspy.Highs()
+        self._last_basis: highspy.HighsBasis | None = None
         for option, value in _OPTIONS.items():
             self._highs.setOptionValue(option, value)
         # An iteration limit, unlike a time limit, gives the same guess on every run.
-        self._highs.setOptionValue("simplex_iteration_limit", 10_000 + 50 * (width + len(rows)))
+        self._highs.setOptionValue("simplex_iteration_limit", 10_000 + 20 * (width + len(rows)))
         lengths = [len(row.entries) for row in rows]
         row_of = np.repeat(np.arange(len(rows)), lengths)
         column_of = np.fromiter(chain.from_iterable(row.columns for row in rows), np.int32, len(row_of))
@@ -48,29 +55,25 @@ class Guesser:
         ends = _centred([end or 0 for end in box.lower + box.upper], np.tile(self._shifts, 2))
         lower = np.where(_absent(box.lower), -np.inf, ends[:size])
         upper = np.where(_absent(box.upper), np.inf, ends[size:])
-        last = highs.getBasis()
         highs.passModel(
-            *(
-                width,
-                size - width,
-                len(self._matrix[2]),
-                highspy.MatrixFormat.kRowwise,
-                highspy.ObjSense.kMinimize,
-                0.0,
-            ),
+            *(width, size - width, len(self._matrix[2]), highspy.MatrixFormat.kRowwise, highspy.ObjSense.kMinimize, 0),
             *(_centred(cost, -self._shifts[:width]), lower[:width], upper[:width], lower[width:], upper[width:]),
             *(*self._matrix, np.zeros(width, np.int32)),
         )
-        if last.valid:
-            highs.setBasis(last)
-        highs.run()
-        found = highs.getBasis()
-        statuses = list(map(int, found.col_status + found.row_status))
-        basic = [j for j, status in enumerate(statuses) if status == int(highspy.HighsBasisStatus.kBasic)]
-        if not found.valid or len(statuses) != size or len(basic) != size - width:
-            return None
-        at_upper = int(highspy.HighsBasisStatus.kUpper)
-        return basic, [status == at_upper for status in statuses]
+        if self._last_basis is not None:
+            highs.setBasis(self._last_basis)
+        for options in _ATTEMPTS:
+            for option, value in options.items():
+                highs.setOptionValue(option, value)
+            highs.run()
+            if (found := highs.getBasis()).valid:
+                self._last_basis = found
+                statuses = list(map(int, found.col_status + found.row_status))
+                basic = [j for j, status in enumerate(statuses) if status == _BASIC]
+                if len(basic) == size - width:
+                    return basic, [status == _AT_UPPER for status in statuses]
+            highs.clearSolver()
+        return None
 
 
 def _split(integers: list[int]) -> tuple[NDArray[np.float64], NDArray[np.int64]]:

@@ -3,16 +3,21 @@
 The dual method reaches feasibility, under a cost bent to make the start dual feasible; the primal method then
 minimises the true cost. An optimal basis passes through both without a pivot, so this is also how a guess is proved.
 
-Neither can cycle. Pivots are greedy while the cost moves. After a run of pivots that leave it unchanged, Bland's
-least-index rule takes over until it moves again, and Bland's rule never repeats a basis.
+Neither can cycle. Pivots are greedy for a fixed number of steps, which is nearly always enough. Then Bland's rule takes
+over, which never repeats a basis. It ranks the variables in a shuffled order, because Klee and Minty's cubes are
+exponential for both the greedy rule and the natural order.
 """
 
+from random import Random
 from typing import NamedTuple
 
 from exactbandits.lp.basis import Basis
 from exactbandits.lp.model import Box, Limits
 
-PATIENCE = 30  # pivots without progress before Bland's rule takes over
+GREEDY_PIVOTS = 3  # for each variable, logical ones included
+BENT_COST_BITS = 64
+
+Ranks = list[int] | None  # each variable's place in Bland's order, or None while pivots are greedy
 
 
 class Infeasible(NamedTuple):
@@ -31,7 +36,7 @@ class Unbounded(NamedTuple):
 def minimize(basis: Basis, box: Box, cost: list[int]) -> Infeasible | Unbounded | None:
     """Pivot to an optimum and return None, or return why there is none. The basis must hold this cost."""
     lower, upper, _ = box
-    if violation := _violation(basis, lower, upper, False):
+    if violation := _violation(basis, lower, upper, None):
         bent = _bend_cost(basis, lower, upper)
         proof = _dual_simplex(basis, lower, upper, violation)
         if bent:
@@ -59,7 +64,11 @@ def minimize_lexicographically(basis: Basis, box: Box) -> int | None:
     return None
 
 
-def _violation(basis: Basis, lower: Limits, upper: Limits, bland: bool) -> tuple[int, int, bool] | None:
+def _bland_order(size: int) -> list[int]:
+    return Random(0).sample(range(size), size)
+
+
+def _violation(basis: Basis, lower: Limits, upper: Limits, ranks: Ranks) -> tuple[int, int, bool] | None:
     """Return the position of a basic variable outside its bounds, the bound, and whether the variable must rise."""
     values, denominators = basis.values()
     basic = basis.basic
@@ -72,7 +81,9 @@ def _violation(basis: Basis, lower: Limits, upper: Limits, bland: bool) -> tuple
             rise = False
         else:
             continue
-        if found is None or (j < basic[found[0]] if bland else excess * worst_denominator > worst * denominator):
+        if found is None or (
+            ranks[j] < ranks[basic[found[0]]] if ranks else excess * worst_denominator > worst * denominator
+        ):
             found, worst, worst_denominator = (i, bound, rise), excess, denominator
     return found
 
@@ -89,9 +100,11 @@ def _bend_cost(basis: Basis, lower: Limits, upper: Limits) -> bool:
     wrong = _improving(basis, lower, upper, slopes)
     if not wrong:
         return False
+    # Only the signs matter, and short costs keep the next solutions short.
+    excess_bits = max(0, max(map(int.bit_length, slopes)) - BENT_COST_BITS)
     cost = [0] * len(lower)
     for j, slope in zip(basis.nonbasic, slopes, strict=True):
-        cost[j] = slope
+        cost[j] = -(-slope >> excess_bits) if slope > 0 else slope >> excess_bits
     for k in wrong:
         j = basis.nonbasic[k]
         cost[j] = 0 if lower[j] is None and upper[j] is None else -cost[j]
@@ -102,38 +115,45 @@ def _bend_cost(basis: Basis, lower: Limits, upper: Limits) -> bool:
 def _dual_simplex(
     basis: Basis, lower: Limits, upper: Limits, violation: tuple[int, int, bool] | None
 ) -> Infeasible | None:
-    nonbasic, stalled = basis.nonbasic, 0
+    nonbasic, pivots, ranks = basis.nonbasic, 0, None
     while violation:
         i, bound, rise = violation
         rates, denominator = basis.row(i)
         slopes = basis.reduced_costs()[0]
-        rest, bland = basis.rest, stalled > PATIENCE
+        rest = basis.rest
         ahead, behind = (upper, lower) if rise else (lower, upper)
         entering, least_slope, its_rate = -1, 1, 0
         for k, rate in enumerate(rates):
             if rate and rest[k] != (ahead if rate > 0 else behind)[nonbasic[k]]:
                 slope, rate = abs(slopes[k]), abs(rate)
                 order = slope * its_rate - least_slope * rate
-                if order < 0 or (order == 0 and (nonbasic[k] < nonbasic[entering] if bland else rate > its_rate)):
+                if order < 0 or (
+                    order == 0 and (ranks[nonbasic[k]] < ranks[nonbasic[entering]] if ranks else rate > its_rate)
+                ):
                     entering, least_slope, its_rate = k, slope, rate
         if entering < 0:
             sign = 1 if rise else -1
             weights = {j: -sign * rate for j, rate in zip(nonbasic, rates, strict=True)}
             return Infeasible(weights | {basis.basic[i]: sign * denominator})
         basis.pivot(i, entering, bound)
-        stalled = 0 if least_slope else stalled + 1
-        violation = _violation(basis, lower, upper, stalled > PATIENCE)
+        if pivots == GREEDY_PIVOTS * len(lower):
+            ranks = _bland_order(len(lower))
+        pivots += 1
+        violation = _violation(basis, lower, upper, ranks)
     return None
 
 
 def _primal_simplex(basis: Basis, lower: Limits, upper: Limits) -> Unbounded | None:
-    stalled = 0
+    pivots, ranks = 0, None
     while candidates := _improving(basis, lower, upper, slopes := basis.reduced_costs()[0]):
-        bland = stalled > PATIENCE
-        k = min(candidates, key=basis.nonbasic.__getitem__) if bland else max(candidates, key=lambda k: abs(slopes[k]))
+        if pivots == GREEDY_PIVOTS * len(lower):
+            ranks = _bland_order(len(lower))
+        pivots += 1
+        merits = [-ranks[j] for j in basis.nonbasic] if ranks else list(map(abs, slopes))
+        k = max(candidates, key=merits.__getitem__)
         ahead, behind = (upper, lower) if slopes[k] < 0 else (lower, upper)
         rates, step = basis.column(k)
-        leaving, bound, room, rate = _first_blocked(basis, rates, ahead, behind, bland)
+        leaving, bound, room, rate = _first_blocked(basis, rates, ahead, behind, ranks)
         own_bound = ahead[basis.nonbasic[k]]
         if own_bound is not None and abs(own_bound - basis.rest[k]) * rate <= room * step:
             basis.set_rest([*basis.rest[:k], own_bound, *basis.rest[k + 1 :]])
@@ -141,12 +161,11 @@ def _primal_simplex(basis: Basis, lower: Limits, upper: Limits) -> Unbounded | N
             return Unbounded(k, 1 if slopes[k] < 0 else -1)
         else:
             basis.pivot(leaving, k, bound)
-        stalled = 0 if room else stalled + 1
     return None
 
 
 def _first_blocked(
-    basis: Basis, rates: list[int], ahead: Limits, behind: Limits, bland: bool
+    basis: Basis, rates: list[int], ahead: Limits, behind: Limits, ranks: Ranks
 ) -> tuple[int, int, int, int]:
     """Return the position of the first basic variable to reach a bound, that bound, its distance and its speed.
 
@@ -159,6 +178,6 @@ def _first_blocked(
         if rate and (bound := (ahead if rate > 0 else behind)[basic[i]]) is not None:
             room, rate = abs(bound * denominators[i] - values[i]), abs(rate)
             order = room * its_rate - its_room * rate
-            if order < 0 or (order == 0 and (basic[i] < basic[leaving] if bland else rate > its_rate)):
+            if order < 0 or (order == 0 and (ranks[basic[i]] < ranks[basic[leaving]] if ranks else rate > its_rate)):
                 leaving, its_bound, its_room, its_rate = i, bound, room, rate
     return leaving, its_bound, its_room, its_rate

@@ -1,0 +1,99 @@
+"""Linear programs.
+
+Our time runs from lists of Python numbers to the value as a Fraction. A peer's is its solve call alone.
+"""
+
+from fractions import Fraction
+from functools import partial
+from random import Random
+
+from benchmarks.harness import Row, best_time, require_agreement, third_party_folder
+from benchmarks.lp_peers import LIBRARIES, MODULES, run_peer
+from exactbandits.formats.mps import read_mps
+from exactbandits.lp.games import solve_game
+from exactbandits.lp.program import LinearProgram
+
+
+def rows(seed):
+    random = Random(seed)
+    for height, width, target in (100, 200, 10), (30, 60, 4):
+        yield _programs(f"Dense LP {height}×{width}", [_dense(random, height, width)], LIBRARIES, target)
+    for size, target in (100, 10), (50, 4):
+        yield _game(random, size, target)
+    yield _distances(random)
+    for height, width, count in (2, 3, 50), (5, 8, 50), (10, 20, 20), (30, 60, 1):
+        builders = [_dense(random, height, width) for _ in range(count)]
+        yield _programs(f"{count} × dense LP {height}×{width}, against Python packages", builders, MODULES, 2)
+    yield _programs("Hilbert LP 20×20, against Python packages", [_hilbert(20)], MODULES, 2)
+    folder = third_party_folder()
+    if folder is None:
+        yield Row("Netlib programs", 0, note="not run: EXACTBANDITS_THIRD_PARTY names no folder")
+    for path in sorted(folder.glob("*.mps")) if folder else []:
+        read = read_mps(path)
+        parts = read.objective, read.sparse_rows, read.row_bounds, read.bounds, read.maximize
+        yield _programs(f"Netlib {path.stem}", [partial(LinearProgram.from_ranges, *parts)], LIBRARIES, 1)
+
+
+def _compared(work, ours, programs, peers, target):
+    """Time `ours`, which returns the programs' values, and each peer on the programs themselves."""
+    ours()
+    seconds, values = best_time(ours)
+    costs = [value and (-value if program.maximize else value) for program, value in zip(programs, values, strict=True)]
+    times = dict.fromkeys(peers)
+    for name in peers:
+        if result := run_peer(name, programs, repeats=3 if len(programs) <= 50 and seconds < 0.02 else 1):
+            times[name], theirs = result
+            require_agreement(f"{work}, {name}", costs, theirs)
+    return Row(work, seconds, times, target)
+
+
+def _programs(work, builders, peers, target):
+    def ours():
+        solutions = (build().solve() for build in builders)
+        return [solution.value if solution.status == "optimal" else None for solution in solutions]
+
+    return _compared(work, ours, [build() for build in builders], peers, target)
+
+
+def _dense(random, height, width):
+    rows = [[random.randint(1, 1000) for _ in range(width)] for _ in range(height)]
+    side = [sum(row) + random.randint(0, 100) for row in rows]
+    objective = [sum(column) + random.randint(0, 100 * height) for column in zip(*rows, strict=True)]
+    return partial(LinearProgram, objective, at_most=(rows, side), maximize=True)
+
+
+def _hilbert(size):
+    rows = [[Fraction(1, i + j + 1) for j in range(size)] for i in range(size)]
+    sums = [sum(row) for row in rows]
+    return partial(LinearProgram, sums, at_most=(rows, sums), maximize=True)
+
+
+def _game(random, size, target):
+    payoff = [[random.randint(-100, 100) for _ in range(size)] for _ in range(size)]
+    program = LinearProgram(
+        [0] * size + [1],
+        at_least=([[*column, -1] for column in zip(*payoff, strict=True)], [0] * size),
+        equal=([[1] * size + [0]], [1]),
+        bounds=[(0, None)] * size + [(None, None)],
+        maximize=True,
+    )
+    return _compared(f"Game {size}×{size}", lambda: [solve_game(payoff).value], [program], LIBRARIES, target)
+
+
+def _distances(random, outcomes=12, equations=5, count=1000):
+    """Minimise Σ(u + v) over q + u − v = p, with q in a slice of the simplex through its centre."""
+    normals = [[random.randint(-9, 9) for _ in range(outcomes)] for _ in range(equations)]
+    normals = [[outcomes * a - sum(row) for a in row] for row in normals]
+    rows = [[sign * (j == i) for sign in (1, 1, -1) for j in range(outcomes)] for i in range(outcomes)]
+    rows += [row + [0] * 2 * outcomes for row in [*normals, [1] * outcomes]]
+    weights = [[random.randint(1, 100) for _ in range(outcomes)] for _ in range(count)]
+    sides = [[Fraction(w, sum(point)) for w in point] + [0] * equations + [1] for point in weights]
+
+    def program(side):
+        return LinearProgram([0] * outcomes + [1] * 2 * outcomes, equal=(rows, side))
+
+    def ours():
+        return [solution.value for solution in program(sides[0]).solve_right_sides(sides)]
+
+    work = f"{count:,} ℓ1 distances to one slice, {outcomes} outcomes"
+    return _compared(work, ours, [program(side) for side in sides], LIBRARIES, 2)
