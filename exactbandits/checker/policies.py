@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache, partial
 
 from .algebra import combine, require_distribution, sum_of_products, total
-from .reading import Matrix, Vector, decimal, fields, index, matrix, number, only, text, vector, weights
+from .reading import Matrix, Vector, decimal, fields, index, matrix, number, only, text, weights
 from .rejection import require, spend
 
 MAX_BITS = 2**22
@@ -55,7 +55,7 @@ def _divergence(policy: Vector, centre: Vector, log: Logarithm, bits: int, side:
 
 
 def _check_capacity(rows: Matrix, claim: object, evidence: object) -> str:
-    """For any mixture P with mean m, and any distribution c, Σ P(θ)·KL(θ‖m) ≤ D* ≤ max KL(θ‖c)."""
+    """For any mixture P of the policies, with mean τ, Σ P(θ)·KL(θ‖τ) ≤ D* ≤ max KL(θ‖τ)."""
     if type(claim) is str:
         require(evidence is None, "shape", "a rational D_star takes null as its evidence")
         zero = number(claim, "D_star") == 0 and all(row == rows[0] for row in rows)
@@ -64,20 +64,18 @@ def _check_capacity(rows: Matrix, claim: object, evidence: object) -> str:
     lower, upper, closed_form = fields(claim, "D_star", "lower upper closed_form")
     require(closed_form is None, "shape", "closed_form must be null: only the bounds can be proved")
     least, most = decimal(lower, "lower"), decimal(upper, "upper")
-    mixed, central, precision = fields(evidence, "the evidence for D_star", "mixture centre bits")
-    mixture, centre = weights(mixed, "mixture", len(rows)), vector(central, "centre", len(rows[0]))
-    bits, log = index(precision, "bits", MAX_BITS), logarithms()
+    mixed, precision = fields(evidence, "the evidence for D_star", "mixture bits")
+    mixture, bits, log = weights(mixed, "mixture", len(rows)), index(precision, "bits", MAX_BITS), logarithms()
 
     require_distribution(mixture.values(), "capacity.lower", "the mixture")
-    mean = combine(mixture, rows, len(centre))
-    information = sum_of_products((w, _divergence(rows[i], mean, log, bits, 0)) for i, w in mixture.items() if w)
+    centre = combine(mixture, rows, len(rows[0]))
+    information = sum_of_products((w, _divergence(rows[i], centre, log, bits, 0)) for i, w in mixture.items() if w)
     require(least <= 0 or least <= information, "capacity.lower", "the mixture does not reach the lower bound")
 
-    require_distribution(centre, "capacity.upper", "the centre")
     for i, row in enumerate(rows):
         finite = all(c for p, c in zip(row, centre, strict=True) if p)
         near = finite and any(_divergence(row, centre, log, tried, 1) <= most for tried in (64, bits))
-        require(near, "capacity.upper", f"policy {i} is not shown to be within the upper bound of the centre")
+        require(near, "capacity.upper", f"policy {i} is not shown to be within the upper bound of the mixture's mean")
     return f"D*, the capacity in nats of the channel whose rows are the policies, is from {lower} to {upper}."
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from pathlib import Path
+from os import PathLike
 from typing import Any, TypeVar
 
 from .rejection import Rejected, require, spend
@@ -22,8 +22,11 @@ DECIMAL = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:e([-+]?[0-9]{1,7}))?")
 POSITION = re.compile(r"0|[1-9][0-9]{0,8}")
 
 
-def load(path: Path) -> object:
-    with path.open("rb") as file:
+def load(source: object) -> Any:
+    """Parse the file at a path. Anything else is taken to be parsed already."""
+    if not isinstance(source, str | PathLike):
+        return source
+    with open(source, "rb") as file:
         data = file.read(MAX_BYTES + 1)
     require(len(data) <= MAX_BYTES, "limit", f"the file is longer than {MAX_BYTES} bytes")
     try:

@@ -2,10 +2,8 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from .bandits import check_parameters
 from .credal import check_prevision, check_sine
@@ -39,6 +37,10 @@ class Verdict:
     rule: str | None = None
     reason: str | None = None
 
+    @classmethod
+    def of(cls, rejected: Rejected) -> "Verdict":
+        return cls(False, rule=rejected.args[0], reason=rejected.args[1])
+
     def __bool__(self) -> bool:
         return self.valid
 
@@ -52,9 +54,9 @@ def verify(certificate: object, steps: int = MAX_STEPS) -> Verdict:
     """Check a certificate, given as parsed JSON or as the path of a file. Only an unreadable file raises (OSError)."""
     try:
         with budget(steps):
-            return _check(load(Path(certificate)) if isinstance(certificate, str | os.PathLike) else certificate)
+            return _check(load(certificate))
     except Rejected as rejected:
-        return Verdict(False, rule=rejected.args[0], reason=rejected.args[1])
+        return Verdict.of(rejected)
 
 
 def _check(certificate: object) -> Verdict:
