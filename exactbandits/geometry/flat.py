@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from exactbandits.arithmetic.errors import BadInput
-from exactbandits.arithmetic.matrices import dot, primitive, subtract
+from exactbandits.arithmetic.matrices import dot, subtract
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, matrix, vector
 from exactbandits.geometry.integer_rows import fractions, null_space, read_rows, require_same_space
 from exactbandits.geometry.subspace import Subspace
@@ -27,7 +27,7 @@ class Flat:
     def from_equations(cls, rows: MatrixLike, ambient: int | None = None) -> "Flat":
         """The solutions of b + a·x = 0 for each row [b, a…]. Raises BadInput if there are none."""
         ambient, (equations,) = read_rows(ambient, 1, equations=rows)
-        solutions = null_space([primitive(row) for row in equations], ambient + 1)
+        solutions = null_space([row for row, _ in equations], ambient + 1)
         if not solutions or not solutions[0][0]:
             raise BadInput("the equations contradict each other, and a flat cannot be empty.")
         (scale, *point), *directions = solutions

@@ -1,37 +1,49 @@
 """Rows of integers, in which the enumerations work: echelon forms, and the way back to Fractions."""
 
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
-from functools import lru_cache
+from itertools import chain
 from math import gcd, lcm
+from typing import Any
 
 from flint import fmpz_mat
 
 from exactbandits.arithmetic.errors import BadInput, require_within
-from exactbandits.arithmetic.numbers import Matrix, MatrixLike, matrix, whole_number
+from exactbandits.arithmetic.matrices import over_common_denominator
+from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, lowest_terms, matrix, whole_number
 
 MAX_AMBIENT = 1_000
 
 Row = tuple[int, ...]
+Scaled = list[tuple[Sequence[int], int]]  # rows of rationals, each as numerators over their least common denominator
 
-# Coordinates repeat a great deal, and a look-up costs a tenth of a new Fraction.
-_fraction = lru_cache(maxsize=4096)(Fraction)
+_SEQUENCES = {list, tuple}
 
 
-def read_rows(ambient: int | None, extra: int = 0, **groups: MatrixLike) -> tuple[int, list[Matrix]]:
+def read_rows(ambient: int | None, extra: int = 0, **groups: MatrixLike) -> tuple[int, list[Scaled]]:
     """Read named groups of rows of ambient + extra numbers each, taking a missing `ambient` from the first row."""
     columns = None if ambient is None else whole_number(ambient, "ambient") + extra
-    matrices = []
+    read = []
     for name, rows in groups.items():
-        matrices.append(matrix(rows, name, columns))
-        if matrices[-1]:
-            columns = len(matrices[-1][0])
+        read.append(_scaled(rows, name, columns))
+        if read[-1]:
+            columns = len(read[-1][0][0])
     if columns is None:
         raise BadInput("there are no rows to tell the dimension of the space. Give it as `ambient`.")
     if columns < extra:
         raise BadInput("a row is empty, but needs at least its constant term: [b, a…] stands for b + a·x.")
     require_within("the dimension of the space", columns - extra, MAX_AMBIENT)
-    return columns - extra, matrices
+    return columns - extra, read
+
+
+def _scaled(rows: Any, name: str, columns: int | None) -> Scaled:
+    # Plain integers would take longer to turn into Fractions and back than a small polyhedron takes to convert.
+    if type(rows) in _SEQUENCES and _SEQUENCES.issuperset(map(type, rows)):
+        if not rows:
+            return []
+        regular = set(map(len, rows)) == {len(rows[0]) if columns is None else columns}
+        if regular and {int}.issuperset(map(type, chain.from_iterable(rows))):
+            return [(row, 1) for row in rows]
+    return [over_common_denominator(row) for row in matrix(rows, name, columns)]
 
 
 def require_same_space(first: int, second: int) -> None:
@@ -45,8 +57,19 @@ def coprime(row: Sequence[int]) -> Row:
     return tuple([x // divisor for x in row]) if divisor > 1 else tuple(row)
 
 
-def fractions(row: Iterable[int], denominator: int = 1) -> tuple[Fraction, ...]:
-    return tuple([_fraction(x, denominator) for x in row])
+def fractions(row: Iterable[int], denominator: int) -> Vector:
+    """Divide a row by a positive integer."""
+    return tuple([lowest_terms(x // (divisor := gcd(x, denominator)), denominator // divisor) for x in row])
+
+
+def fraction_rows(rows: Sequence[Sequence[int]], denominator: int = 1) -> Matrix:
+    """Divide rows by a positive integer. Entries repeat a great deal, and equal ones share their Fraction."""
+    entries = list(chain.from_iterable(rows))
+    if not entries:
+        return ((),) * len(rows)
+    distinct = set(entries)
+    table = dict(zip(distinct, fractions(distinct, denominator), strict=True))
+    return tuple(zip(*[map(table.__getitem__, entries)] * len(rows[0]), strict=True))
 
 
 def pivot(row: Sequence[int]) -> int:

@@ -12,16 +12,20 @@ from functools import cached_property
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
-from exactbandits.arithmetic.errors import BadInput
-from exactbandits.arithmetic.matrices import over_common_denominator, primitive
+from exactbandits.arithmetic import numbers
+from exactbandits.arithmetic.errors import BadInput, require_within
+from exactbandits.arithmetic.matrices import ONE, over_common_denominator, primitive
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, vector
 from exactbandits.arithmetic.real import Real, sqrt
 from exactbandits.geometry.double_description import Cone, extreme_rays
 from exactbandits.geometry.flat import Flat
 from exactbandits.geometry.integer_rows import (
+    MAX_AMBIENT,
     Row,
+    Scaled,
     coprime,
     echelon,
+    fraction_rows,
     fractions,
     read_rows,
     require_same_space,
@@ -32,8 +36,6 @@ from exactbandits.geometry.volume import squared_volume, squared_width, volume
 
 if TYPE_CHECKING:
     from exactbandits.lp.solution import Solution
-
-_ONE = Fraction(1)
 
 
 class _Rows(NamedTuple):
@@ -64,48 +66,47 @@ class Polyhedron:
         cls, rows: MatrixLike, equations: MatrixLike = (), ambient: int | None = None
     ) -> "Polyhedron":
         """The points with b + a·x ≥ 0 for each row [b, a…], and b + a·x = 0 for each of the equations."""
-        ambient, (rows, equations) = read_rows(ambient, 1, inequalities=rows, equations=equations)
-        inequalities = [(0,) * ambient + (1,), *_constraint_rows(rows)]
-        return cls(ambient, _Rows(inequalities, _constraint_rows(equations)), by_generators=False)
+        ambient, (signed, vanishing) = read_rows(ambient, 1, inequalities=rows, equations=equations)
+        inequalities = [(0,) * ambient + (1,), *_constraint_rows(signed)]
+        return cls(ambient, _Rows(inequalities, _constraint_rows(vanishing)), by_generators=False)
 
     @classmethod
     def from_generators(
         cls, vertices: MatrixLike, rays: MatrixLike = (), lines: MatrixLike = (), ambient: int | None = None
     ) -> "Polyhedron":
         """conv(vertices) + cone(rays) + span(lines). Any of them may be redundant. Without vertices it is empty."""
-        ambient, (vertices, rays, lines) = read_rows(ambient, vertices=vertices, rays=rays, lines=lines)
-        if not vertices:
+        ambient, (points, *directions) = read_rows(ambient, vertices=vertices, rays=rays, lines=lines)
+        if not points:
             return cls(ambient, _Rows([], []), by_generators=True)
-        one_sided = [primitive((*point, _ONE)) for point in vertices] + [(*primitive(ray), 0) for ray in rays]
-        return cls(ambient, _Rows(one_sided, [(*primitive(line), 0) for line in lines]), by_generators=True)
+        one_sided, two_sided = ([coprime((*row, 0)) for row, _ in group] for group in directions)
+        return cls(ambient, _Rows([(*row, t) for row, t in points] + one_sided, two_sided), by_generators=True)
 
     @cached_property
     def vertices(self) -> Matrix:
         """The vertices or, where there are lines, one point of each minimal face."""
-        points = [row for row in self._generators.one_sided if row[-1]]
-        return tuple([fractions(row[:-1], row[-1]) for row in _sorted_points(points)])
+        return _sorted_points([row for row in self._generators.one_sided if row[-1]])
 
     @cached_property
     def rays(self) -> Matrix:
         """The extreme directions, apart from the lines, as coprime integers."""
-        return tuple([fractions(row[:-1]) for row in sorted(row for row in self._generators.one_sided if not row[-1])])
+        return fraction_rows(sorted([row[:-1] for row in self._generators.one_sided if not row[-1]]))
 
     @cached_property
     def lines(self) -> Matrix:
         """A basis of the directions in which the polyhedron is unbounded both ways, as coprime integers."""
-        return tuple([fractions(row[:-1]) for row in self._generators.two_sided])
+        return fraction_rows([row[:-1] for row in self._generators.two_sided])
 
     @cached_property
     def facets(self) -> Matrix:
         """A row [b, a…] of coprime integers for each facet b + a·x ≥ 0. The empty set has the one row −1 ≥ 0."""
         if self.is_empty:
-            return (fractions((-1,) + (0,) * self.ambient),)
-        return tuple(map(fractions, sorted([(row[-1], *row[:-1]) for row in self._facets])))
+            return fraction_rows([(-1,) + (0,) * self.ambient])
+        return fraction_rows(sorted(_constant_first(self._facets)))
 
     @cached_property
     def equations(self) -> Matrix:
         """Independent rows [b, a…] of coprime integers, such that b + a·x = 0 defines the affine hull."""
-        return () if self.is_empty else tuple([fractions((row[-1], *row[:-1])) for row in self._equations])
+        return () if self.is_empty else fraction_rows(_constant_first(self._equations))
 
     @cached_property
     def is_empty(self) -> bool:
@@ -123,7 +124,8 @@ class Polyhedron:
 
     def image(self, matrix: MatrixLike, offset: VectorLike | None = None) -> "Polyhedron":
         """The set of all matrix·x + offset."""
-        _, (rows,) = read_rows(self.ambient, matrix=matrix)
+        rows = numbers.matrix(matrix, "the matrix", self.ambient)
+        require_within("the dimension of the image", len(rows), MAX_AMBIENT)
         shift = vector([0] * len(rows) if offset is None else offset, "the offset", len(rows))
         entries, scale = over_common_denominator([x for row, b in zip(rows, shift, strict=True) for x in (*row, b)])
         width = self.ambient + 1
@@ -162,13 +164,13 @@ class Polyhedron:
         return LinearProgram(cost, at_least=at_least, equal=equal, bounds=(None, None)).solve()
 
     def __contains__(self, point: VectorLike) -> bool:
-        return self._holds(_Rows([primitive((*vector(point, "the point", self.ambient), _ONE))], []))
+        return self._holds(_Rows([primitive((*vector(point, "the point", self.ambient), ONE))], []))
 
     def __and__(self, other: "Polyhedron | Flat | Subspace") -> "Polyhedron":
         if isinstance(other, Polyhedron):
             added = other._some_constraints
         elif isinstance(other, Flat):
-            added = _Rows([], _constraint_rows(other.equations))
+            added = _Rows([], _constraint_rows(list(map(over_common_denominator, other.equations))))
         elif isinstance(other, Subspace):
             added = _Rows([], [(*row, 0) for row in other.integer_equations])
         else:
@@ -217,6 +219,8 @@ class Polyhedron:
         """The cone's facets, except the one at infinity, which holds no point."""
         other = self._other
         if self._by_generators:
+            if all(row[-1] for row in other.cuts) and len(other.rays) > 1:
+                return other.rays
             points = sum(1 << k for k, row in enumerate(other.cuts) if row[-1])
             return [row for row, zeros in zip(other.rays, other.zeros, strict=True) if zeros & points]
         touched = 0
@@ -251,14 +255,19 @@ class Polyhedron:
         return all(value >= 0 for value in signed) and not any(vanishing)
 
 
-def _constraint_rows(rows: Matrix) -> list[Row]:
-    return [primitive((*row[1:], row[0])) for row in rows]
+def _constraint_rows(rows: Scaled) -> list[Row]:
+    return [coprime((*row[1:], row[0])) for row, _ in rows]
 
 
-def _sorted_points(points: list[Row]) -> list[Row]:
-    """Sort by coordinates without Fractions: two that differ do so by at least 1/t², t the largest denominator."""
+def _constant_first(rows: Sequence[Row]) -> list[Row]:
+    return [row[-1:] + row[:-1] for row in rows]
+
+
+def _sorted_points(points: list[Row]) -> Matrix:
+    """Sort without comparing Fractions: two that differ do so by at least 1/t², t the largest denominator."""
     denominators = {row[-1] for row in points}
     if len(denominators) <= 1:
-        return sorted(points)
+        return fraction_rows([row[:-1] for row in sorted(points)], *denominators)
     shift = 2 * max(denominators).bit_length()
-    return sorted(points, key=lambda row: [(x << shift) // row[-1] for x in row])
+    points.sort(key=lambda row: [(x << shift) // row[-1] for x in row])
+    return tuple([fractions(row[:-1], row[-1]) for row in points])

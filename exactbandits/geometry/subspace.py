@@ -7,7 +7,16 @@ from operator import mul
 from exactbandits.arithmetic.matrices import apply, combine, inverse, multiply, primitive, transpose, zeros
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, vector
 from exactbandits.geometry.circuits import circuits
-from exactbandits.geometry.integer_rows import Row, echelon, fractions, null_space, pivot, read_rows, require_same_space
+from exactbandits.geometry.integer_rows import (
+    Row,
+    echelon,
+    fraction_rows,
+    fractions,
+    null_space,
+    pivot,
+    read_rows,
+    require_same_space,
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,13 +36,13 @@ class Subspace:
     @classmethod
     def span(cls, vectors: MatrixLike, ambient: int | None = None) -> "Subspace":
         ambient, (rows,) = read_rows(ambient, vectors=vectors)
-        return cls(ambient, echelon([primitive(row) for row in rows]))
+        return cls(ambient, echelon([row for row, _ in rows]))
 
     @classmethod
     def kernel(cls, rows: MatrixLike, ambient: int | None = None) -> "Subspace":
         """The vectors x with row·x = 0 for every row."""
         ambient, (equations,) = read_rows(ambient, equations=rows)
-        return cls(ambient, null_space([primitive(row) for row in equations], ambient))
+        return cls(ambient, null_space([row for row, _ in equations], ambient))
 
     @property
     def dimension(self) -> int:
@@ -77,7 +86,7 @@ class Subspace:
 
         Scaled to length 1 and taken with both signs, they are the vertices of the subspace's section of the ℓ1 ball.
         """
-        return tuple(map(fractions, circuits(self.integer_basis)))
+        return fraction_rows(circuits(self.integer_basis))
 
     def __contains__(self, point: VectorLike) -> bool:
         return self._holds(primitive(vector(point, "the point", self.ambient)))
