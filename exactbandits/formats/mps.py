@@ -10,10 +10,11 @@ from exactbandits.arithmetic.errors import BadInput, ExactBanditsError, Unsuppor
 from exactbandits.arithmetic.matrices import ZERO
 from exactbandits.arithmetic.numbers import rational
 from exactbandits.formats.files import PathLike, read_text
-from exactbandits.lp.program import MAX_ROWS, MAX_VARIABLES, Interval, LinearProgram
+from exactbandits.lp.program import Interval, LinearProgram
+from exactbandits.lp.reading import MAX_ROWS, MAX_VARIABLES
 
 MAX_ENTRIES = 2_000_000
-MAX_PROGRAM_BITS = 2**30
+MAX_NUMBER_BITS = 2**27
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -190,7 +191,7 @@ class _Reader:
         if number is None:
             number = self._numbers[text] = rational(_FORTRAN_EXPONENT.sub("e", text))
             self._bits += number.numerator.bit_length() + number.denominator.bit_length()
-            require_within("the size of the numbers, in bits,", self._bits, MAX_PROGRAM_BITS // 16)
+            require_within("the size in bits of the distinct numbers", self._bits, MAX_NUMBER_BITS)
         return number
 
     def _bound(self, text: str, open_side: str) -> Fraction | None:

@@ -24,7 +24,7 @@ class Factored(Basis):
     ) -> None:
         self.basic, self.nonbasic, self.rest = basic, nonbasic, rest
         self._rows, self._cost, self._width = rows, cost, len(nonbasic)
-        self._dense = 2 * sum(len(row.entries) - row.entries.count(0) for row in rows) > len(rows) * self._width
+        self._dense = 2 * sum(row.nonzeros() for row in rows) > len(rows) * self._width
         if not self._dense:
             self._rows = [row.without_zeros() for row in rows]
         self._size = self._width + sum(len(row.entries) + 1 for row in self._rows)

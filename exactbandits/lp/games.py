@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exactbandits.arithmetic.errors import BadInput
-from exactbandits.arithmetic.matrices import over_common_denominator
-from exactbandits.arithmetic.numbers import MatrixLike, Vector, matrix
+from exactbandits.arithmetic.numbers import MatrixLike, Vector, listed
 from exactbandits.lp.program import LinearProgram
+from exactbandits.lp.reading import common_denominator, read_integers
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,12 @@ def solve_game(payoff: MatrixLike, lexicographic: bool = False) -> GameSolution:
     >>> solve_game([[2, -1], [-1, 1]]).value
     Fraction(1, 5)
     """
-    rows = matrix(payoff, "payoff")
-    if not rows or not rows[0]:
-        raise BadInput("payoff: the matrix is empty. Give each player at least one strategy.")
-    height, width = len(rows), len(rows[0])
-    entries, scale = over_common_denominator([entry for row in rows for entry in row])
+    rows = [read_integers(row, f"payoff, row {i}") for i, row in enumerate(listed(payoff, "payoff"))]
+    height, width = len(rows), len(rows[0][0]) if rows else 0
+    if not width or any(len(row) != width for row, _ in rows):
+        raise BadInput("payoff must have at least one row, and its rows must have the same positive length")
+    scale = common_denominator({denominator for _, denominator in rows}, height * width)
+    entries = [entry * factor for row, denominator in rows for factor in [scale // denominator] for entry in row]
     shift = 1 - min(entries)
     columns = [[entry + shift for entry in entries[j::width]] for j in range(width)]
     program = LinearProgram([1] * height, at_least=(columns, [1] * width))

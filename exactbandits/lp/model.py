@@ -28,6 +28,9 @@ class Row(NamedTuple):
             full[column] = entry
         return full
 
+    def nonzeros(self) -> int:
+        return len(self.entries) - self.entries.count(0)
+
     def without_zeros(self) -> "Row":
         if 0 not in self.entries:
             return self

@@ -36,6 +36,9 @@ class Unbounded(NamedTuple):
 def minimize(basis: Basis, box: Box, cost: list[int]) -> Infeasible | Unbounded | None:
     """Pivot to an optimum and return None, or return why there is none. The basis must hold this cost."""
     lower, upper, _ = box
+    for low, high in zip(lower, upper, strict=True):
+        if high is not None and low is not None and low > high:
+            return Infeasible({})
     if violation := _violation(basis, lower, upper, None):
         bent = _bend_cost(basis, lower, upper)
         proof = _dual_simplex(basis, lower, upper, violation)

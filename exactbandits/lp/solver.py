@@ -1,8 +1,9 @@
-"""Solve programs that share their rows, each from the basis at which the last one ended."""
+"""Choose where the simplex method starts, for one program or for a family that shares its rows."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from itertools import product
 
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.lp.basis import Basis
@@ -12,76 +13,88 @@ from exactbandits.lp.simplex import Infeasible, Unbounded, minimize, minimize_le
 from exactbandits.lp.solution import Multipliers, Solution, Vertex
 from exactbandits.lp.tableau import Tableau
 
-if TYPE_CHECKING:
-    from exactbandits.lp.guess import Guesser
-
-TABLEAU_WORK = 20_000  # up to this many cells times expected pivots, pivoting exactly beats calling HiGHS
+TABLEAU_WORK = 2_500  # up to here, pivoting exactly is about as quick as calling HiGHS, and spares its import
+FAMILY_ALLOWANCE = 4  # members after the first need fewer pivots
 TABLEAU_CELLS = 250_000
 
+Start = Callable[[Box, list[int]], Basis]
 
-class Solver:
-    """The changing state of one call. Programs keep none, so threads can share them."""
 
-    def __init__(self, rows: list[Row], constant: int | Fraction, family: bool = False) -> None:
-        self._rows, self._constant = rows, constant
-        self._last: tuple[Basis, Box, Cost] | None = None
-        self._guesser: Guesser | None = None
-        self._tableau_work = TABLEAU_WORK * (4 if family else 1)
+def solve(rows: list[Row], constant: int | Fraction, box: Box, cost: Cost, lexicographic: bool = False) -> Solution:
+    small = _is_small(rows, len(cost.entries), TABLEAU_WORK)
+    basis = Tableau(rows, box, cost.entries) if small else _guessing(rows, len(cost.entries))(box, cost.entries)
+    return _finish(basis, rows, constant, box, cost, lexicographic)
 
-    def solve(self, box: Box, cost: Cost, lexicographic: bool = False) -> Solution:
-        problem = (self._rows, cost, self._constant)
-        if any(low is not None and high is not None and low > high for low, high in zip(*box[:2], strict=True)):
-            return Solution("infeasible", *problem, None, Multipliers([], [], 1))
-        basis = self._start(box, cost)
-        self._last = basis, box, cost
-        outcome = minimize(basis, box, cost.entries)
-        if isinstance(outcome, Infeasible):
-            weights = outcome.weights
-            return Solution("infeasible", *problem, None, Multipliers([*weights], [*weights.values()], 1))
-        if isinstance(outcome, Unbounded):
-            return Solution("unbounded", *problem, Vertex.of(basis, box.scale), None, _ray(basis, outcome))
-        slopes, denominator = basis.reduced_costs()
-        duals = Multipliers(basis.nonbasic[:], slopes, denominator * cost.scale)
-        if lexicographic and (variable := minimize_lexicographically(basis, box)) is not None:
-            raise BadInput(
-                f"no optimal point is lexicographically smallest: variable {variable} falls without end among them. "
-                "Give it a lower bound."
-            )
-        return Solution("optimal", *problem, Vertex.of(basis, box.scale), duals)
 
-    def _start(self, box: Box, cost: Cost) -> Basis:
-        if self._last is not None and isinstance(self._last[0], Tableau):
-            return _reused(*self._last, box, cost)
-        height, width = len(self._rows), len(cost.entries)
-        if height * width * min(height, width) <= self._tableau_work:
-            return Tableau(self._rows, box, cost.entries)
-        return self._guessed(box, cost.entries)
+def solve_family(
+    rows: list[Row], constant: int | Fraction, boxes: list[Box], costs: list[Cost]
+) -> tuple[Solution, ...]:
+    """Solve with one box and many costs, or the reverse, starting from the bases at which earlier members ended."""
+    members = list(product(boxes, costs))
+    if len(members) < 2:
+        return tuple(solve(rows, constant, box, cost) for box, cost in members)
+    width = len(costs[0].entries)
+    if not _is_small(rows, width, TABLEAU_WORK * min(len(members), FAMILY_ALLOWANCE)):
+        start = _guessing(rows, width)
+        return tuple(_finish(start(box, cost.entries), rows, constant, box, cost) for box, cost in members)
+    from exactbandits.lp.known_bases import KnownBases
 
-    def _guessed(self, box: Box, cost: list[int]) -> Basis:
-        """Start where HiGHS ends or, if it fails or its basis is singular, from the logical variables."""
-        from exactbandits.lp.guess import Guesser
+    known, solutions = KnownBases(rows, width, boxes_vary=len(boxes) > 1), []
+    for box, cost in members:
+        tableau = known.start(box, cost.entries)
+        solutions.append(_finish(tableau, rows, constant, box, cost))
+        if solutions[-1].status == "optimal":
+            known.remember(tableau, box)
+    return tuple(solutions)
 
-        self._guesser = self._guesser or Guesser(self._rows, len(cost))
-        if guess := self._guesser.guess(box, cost):
-            with suppress(ZeroDivisionError):
-                return self._factored(*guess, box, cost)
-        if len(self._rows) * len(cost) <= TABLEAU_CELLS:
-            return Tableau(self._rows, box, cost)
-        return self._factored(list(range(len(cost), len(box.lower))), [c < 0 for c in cost], box, cost)
 
-    def _factored(self, basic: list[int], at_upper: list[bool], box: Box, cost: list[int]) -> Factored:
+def _is_small(rows: list[Row], width: int, work: int) -> bool:
+    """Estimate a tableau's work as the expected pivots times the cells, a zero cell counting an eighth."""
+    cells, pivots = len(rows) * width, min(len(rows), width) + 1
+    if cells * pivots <= work:
+        return True
+    return (cells + 7 * sum(row.nonzeros() for row in rows)) * pivots <= 8 * work
+
+
+def _guessing(rows: list[Row], width: int) -> Start:
+    """Start where HiGHS ends or, if it fails or its basis is singular, from the logical variables."""
+    from exactbandits.lp.guess import Guesser
+
+    guesser = Guesser(rows, width)
+
+    def factored(basic: list[int], at_upper: list[bool], box: Box, cost: list[int]) -> Factored:
         nonbasic = sorted(set(range(len(box.lower))).difference(basic))
         rest = [resting_value(box.lower[j], box.upper[j], at_upper[j]) for j in nonbasic]
-        return Factored(self._rows, basic, nonbasic, rest, cost)
+        return Factored(rows, basic, nonbasic, rest, cost)
+
+    def start(box: Box, cost: list[int]) -> Basis:
+        if guess := guesser.guess(box, cost):
+            with suppress(ZeroDivisionError):
+                return factored(*guess, box, cost)
+        if len(rows) * width <= TABLEAU_CELLS:
+            return Tableau(rows, box, cost)
+        return factored(list(range(width, len(box.lower))), [c < 0 for c in cost], box, cost)
+
+    return start
 
 
-def _reused(basis: Basis, last_box: Box, last_cost: Cost, box: Box, cost: Cost) -> Basis:
-    if box is not last_box:
-        places = zip(basis.nonbasic, basis.rest, strict=True)
-        basis.set_rest([resting_value(box.lower[j], box.upper[j], x == last_box.upper[j]) for j, x in places])
-    if cost is not last_cost:
-        basis.set_cost(cost.entries)
-    return basis
+def _finish(
+    basis: Basis, rows: list[Row], constant: int | Fraction, box: Box, cost: Cost, lexicographic: bool = False
+) -> Solution:
+    outcome = minimize(basis, box, cost.entries)
+    if isinstance(outcome, Infeasible):
+        weights = Multipliers([*outcome.weights], [*outcome.weights.values()], 1)
+        return Solution("infeasible", rows, cost, constant, None, weights)
+    if isinstance(outcome, Unbounded):
+        return Solution("unbounded", rows, cost, constant, Vertex.of(basis, box.scale), None, _ray(basis, outcome))
+    slopes, denominator = basis.reduced_costs()
+    duals = Multipliers(basis.nonbasic[:], slopes, denominator * cost.scale)
+    if lexicographic and (variable := minimize_lexicographically(basis, box)) is not None:
+        raise BadInput(
+            f"no optimal point is lexicographically smallest: variable {variable} falls without end among them. "
+            "Give it a lower bound."
+        )
+    return Solution("optimal", rows, cost, constant, Vertex.of(basis, box.scale), duals)
 
 
 def _ray(basis: Basis, outcome: Unbounded) -> Vertex:

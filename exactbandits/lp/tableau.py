@@ -26,6 +26,13 @@ class Tableau(Basis):
         if any(self.rest):
             self.set_rest(self.rest)
 
+    def copy(self) -> "Tableau":
+        twin = object.__new__(Tableau)
+        twin.basic, twin.nonbasic, twin.rest = self.basic[:], self.nonbasic[:], self.rest[:]
+        twin._lines, twin._denominators = [line[:] for line in self._lines], self._denominators[:]
+        twin._determinant = self._determinant
+        return twin
+
     def values(self) -> tuple[list[int], list[int]]:
         return [line[-1] for line in self._lines[:-1]], self._denominators[:-1]
 
