@@ -1,47 +1,68 @@
 """A rectangular table of rationals that remembers its names and how its numbers were written."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from math import isfinite, lcm
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from exactbandits.arithmetic.errors import BadInput, ExactBanditsError, located, require_within
-from exactbandits.arithmetic.numbers import Matrix, Vector, listed, rational
+from exactbandits.arithmetic.numbers import Matrix, listed, rational
 
 MAX_CELLS = 5_000_000
+MAX_TABLE_BITS = 2**31
 
-Names = tuple[str, ...] | None
+Names: TypeAlias = tuple[str, ...] | None
+Ratio: TypeAlias = tuple[int, int]
+
+_SHORT_DECIMALS = re.compile(r"(?:[0-9]{1,400}+(?:\.[0-9]{0,400}+)?+(?:[eE][-+]?[0-9]{1,3}+)?+,)++")
 
 
 @dataclass(frozen=True)
 class Table:
-    """Rows of equal length, with names where the source gave them.
+    """Rows of equal length, each as integers over one denominator, with names where the source gave them.
 
-    `decimal_cells` has a byte for each cell of each row: 1 if the cell was a decimal, and so may have been rounded.
+    `is_decimal` tells whether one of the `cells`, which are as they came, was a decimal and so may have been rounded.
     `lines` has the line of each row in a text file, counted from 1 as editors do.
     """
 
-    rows: Matrix
-    row_names: Names = None
-    column_names: Names = None
-    decimal_cells: tuple[bytes, ...] = ()
-    lines: tuple[int, ...] | None = None
+    numerators: tuple[tuple[int, ...], ...]
+    denominators: tuple[int, ...]
+    cells: Sequence[Sequence[Any]]
+    is_decimal: Callable[[object], bool]
+    row_names: Names
+    column_names: Names
+    lines: tuple[int, ...] | None
+
+    @cached_property
+    def rows(self) -> Matrix:
+        pairs = zip(self.numerators, self.denominators, strict=True)
+        return tuple(tuple(Fraction(n, denominator) for n in row) for row, denominator in pairs)
 
     def transposed(self) -> "Table":
-        decimal_cells = tuple(map(bytes, zip(*self.decimal_cells, strict=True)))
-        return Table(tuple(zip(*self.rows, strict=True)), self.column_names, self.row_names, decimal_cells)
-
-    def place(self, row: int, word: str = "row") -> str:
-        """Say where a row is, for a message."""
-        return place_of(row, word, self.row_names, self.lines)
+        columns = list(zip(*self.cells, strict=True))
+        return table_of_cells(columns, self.column_names, self.row_names, None, self.is_decimal)
 
 
 def place_of(index: int, word: str, names: Names, lines: Sequence[int] | None = None) -> str:
+    """Say where a row or an entry is, for a message."""
     place = f"line {lines[index]}" if lines else f"{word} {index}"
-    return f"{place} ({names[index][:60]!r})" if names and names[index] else place
+    return f"{place} ({names[index][:60]!r})" if names and index < len(names) and names[index] else place
+
+
+def names_of(labels: Iterable[object]) -> tuple[str, ...]:
+    return tuple(map(str, listed(labels, "the names")))
+
+
+def written_as_decimal(cell: object) -> bool:
+    if isinstance(cell, str):
+        return "/" not in cell and not cell.strip().isdigit()
+    return isinstance(cell, float | Decimal | np.floating) or getattr(cell, "is_Float", False)
 
 
 def as_table(data: Any) -> Table:
@@ -57,8 +78,7 @@ def as_table(data: Any) -> Table:
             raise BadInput(f"a table has 2 dimensions, but this array has shape {data.shape}")
         require_within("the number of cells", max(data.size, *data.shape), MAX_CELLS)
         return table_of_cells([_cells(row) for row in np.asarray(data.tolist() if np.ma.is_masked(data) else data)])
-    rows = listed(data, "the table")
-    return table_of_cells([listed(row, f"row {i}") for i, row in enumerate(rows)])
+    return table_of_cells([listed(row, f"row {i}") for i, row in enumerate(listed(data, "the table"))])
 
 
 def table_of_cells(
@@ -66,43 +86,65 @@ def table_of_cells(
     row_names: Names = None,
     column_names: Names = None,
     lines: tuple[int, ...] | None = None,
-    is_decimal: Callable[[object], bool] | None = None,
+    is_decimal: Callable[[object], bool] = written_as_decimal,
 ) -> Table:
     """Read every cell, or name the first one that is no number."""
-    if not any(len(row) for row in cells):
+    if not any(map(len, cells)):
         raise BadInput("the table is empty: it has no row of numbers")
     require_within("the number of cells", sum(map(len, cells)), MAX_CELLS)
-    rows = []
-    for i, row in enumerate(cells):
-        with located(place_of(i, "row", row_names, lines)):
+    numerators: list[tuple[int, ...]] = []
+    denominators, spent = [], 0
+    try:
+        for row in cells:
             if len(row) != len(cells[0]):
                 first = place_of(0, "row", row_names, lines)
                 raise BadInput(f"it has {len(row)} entries, but {first} has {len(cells[0])}. Write 0 for a zero.")
-            rows.append(_read_row(row, column_names))
-    decimal_cells = tuple(bytes(map(is_decimal or written_as_decimal, row)) for row in cells)
-    return Table(tuple(rows), row_names, column_names, decimal_cells, lines)
-
-
-def names_of(labels: Iterable[object]) -> tuple[str, ...]:
-    return tuple(map(str, listed(labels, "the names")))
-
-
-def _read_row(row: Sequence[Any], names: Names) -> Vector:
-    numbers: list[Fraction] = []
-    try:
-        numbers.extend(map(rational, row))
+            ratios = _ratios(row, column_names)
+            common = _common_denominator(ratios, spent)
+            numerators.append(tuple([n * (common // d) for n, d in ratios]))
+            denominators.append(common)
+            spent += len(row) * common.bit_length()
     except ExactBanditsError:
-        with located(place_of(len(numbers), "entry", names)):
+        with located(place_of(len(numerators), "row", row_names, lines)):
             raise
-    return tuple(numbers)
+    return Table(tuple(numerators), tuple(denominators), cells, is_decimal, row_names, column_names, lines)
 
 
-def written_as_decimal(cell: object) -> bool:
-    if type(cell) is Fraction:
-        return False
-    if isinstance(cell, str):
-        return "/" not in cell and not cell.strip().isdigit()
-    return isinstance(cell, float | Decimal | np.floating) or getattr(cell, "is_Float", False)
+def _ratios(row: Sequence[Any], names: Names) -> list[Ratio]:
+    """Read a row as `rational` would. Rows of plain decimals go through Decimal, which is five times as fast."""
+    kinds = set(map(type, row))
+    if kinds == {float} and isfinite(sum(row)):
+        return list(map(Decimal.as_integer_ratio, map(Decimal, map(repr, row))))
+    if kinds == {str} and _SHORT_DECIMALS.fullmatch(text := ",".join(row) + ",") and text.count(",") == len(row):
+        return list(map(Decimal.as_integer_ratio, map(Decimal, row)))
+    if kinds <= {Fraction, int}:
+        ratios = [cell.as_integer_ratio() for cell in row]
+        if all(type(n) is type(d) is int for n, d in ratios):
+            return ratios
+    return _any_ratios(row, names)
+
+
+def _any_ratios(row: Sequence[Any], names: Names) -> list[Ratio]:
+    ratios: list[Ratio] = []
+    spent = 0
+    try:
+        for cell in row:
+            ratios.append(ratio := rational(cell).as_integer_ratio())
+            spent += ratio[0].bit_length() + ratio[1].bit_length()
+            require_within("the size of a row in bits", spent, MAX_TABLE_BITS // 16)
+    except ExactBanditsError:
+        with located(place_of(len(ratios), "entry", names)):
+            raise
+    return ratios
+
+
+def _common_denominator(ratios: list[Ratio], spent: int) -> int:
+    """Check the size as it grows, since unrelated denominators make it quadratic in the length of a row."""
+    common, distinct = 1, list({d for _, d in ratios})
+    for start in range(0, len(distinct), 128):
+        common = lcm(common, *distinct[start : start + 128])
+        require_within("the size of the table in bits", spent + len(ratios) * common.bit_length(), MAX_TABLE_BITS)
+    return common
 
 
 def _cells(array: "np.ndarray[Any, Any]") -> Sequence[Any]:

@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 
 from exactbandits.arithmetic.matrices import over_common_denominator, to_fraction
 from exactbandits.arithmetic.numbers import Vector
-from exactbandits.experts.distributions import Counts
 
 
 class Channel:
     """Policy i plays arm j with probability counts[i][j] / totals[i]. Equal policies have equal counts."""
 
     def __init__(self, counts: Iterable[tuple[int, ...]]) -> None:
-        self.counts: Counts = tuple(map(_coprime, counts))
+        self.counts = tuple(map(_coprime, counts))
         self.totals = tuple(map(sum, self.counts))
 
     def entry(self, policy: int, arm: int) -> fmpq:

@@ -1,64 +1,62 @@
 """Check that the rows of a table are probability distributions, and say what to do when they are not."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import Any
 
+from exactbandits.arithmetic.decimals import to_decimal
 from exactbandits.arithmetic.errors import BadInput, located
-from exactbandits.arithmetic.matrices import over_common_denominator, scale
+from exactbandits.arithmetic.matrices import scale
 from exactbandits.arithmetic.numbers import Vector, VectorLike, listed, rational_text, vector
-from exactbandits.arithmetic.table import Table, place_of, written_as_decimal
+from exactbandits.arithmetic.table import Names, Table, place_of, written_as_decimal
 
-# Decimals that miss 1 by at most this much were rounded when they were saved.
-ROUNDING_ALLOWANCE = Fraction(1, 100_000)
-
-Counts = tuple[tuple[int, ...], ...]
+# Decimals that miss 1 by at most one part in this many were rounded when they were saved.
+ROUNDING_PARTS = 100_000
 
 
 def distribution(entries: VectorLike, name: str) -> Vector:
     """Read one distribution, by the same rules as a row of policies."""
-    cells = listed(list(entries) if getattr(entries, "is_Matrix", False) else entries, name)
-    table = Table((vector(cells, name),), decimal_cells=(bytes(map(written_as_decimal, cells)),))
+    flat: Any = list(entries) if getattr(entries, "is_Matrix", False) else entries
+    cells = listed(flat, name)
+    masses = vector(cells, name)
+    total = sum(masses, Fraction(0))
     with located(name):
-        _, total = _proportions(table, 0)
-        if not _passes_for_one(total, table, 0):
+        _refuse_negative(masses, None)
+        if total != 1 and not (_is_near_one(*total.as_integer_ratio()) and any(map(written_as_decimal, cells))):
             raise BadInput(_wrong_sum(total))
-    return scale(1 / total, table.rows[0]) if total != 1 else table.rows[0]
+    return masses if total == 1 else scale(1 / total, masses)
 
 
-def read_distributions(table: Table, normalize: bool, transpose: bool) -> tuple[Counts, tuple[int, ...]]:
-    """Return integers proportional to each row, and the indices of the rows that did not sum to exactly 1."""
-    rows, rescaled = [], []
-    for i in range(len(table.rows)):
-        with located(table.place(i, "column" if transpose else "row")):
-            counts, total = _proportions(table, i)
-            if not total:
-                raise BadInput("the probabilities sum to 0, not 1." + _remedy(table, transpose, can_normalize=False))
-            if not (normalize or _passes_for_one(total, table, i)):
-                raise BadInput(_wrong_sum(total) + _remedy(table, transpose, can_normalize=True))
-        rows.append(tuple(counts))
-        if total != 1:
+def rows_to_rescale(table: Table, normalize: bool, transposed: bool) -> tuple[int, ...]:
+    """Return the rows that are to be divided by their sums, refusing any that is no distribution even then."""
+    rescaled = []
+    for i, (counts, denominator) in enumerate(zip(table.numerators, table.denominators, strict=True)):
+        total = sum(counts)
+        if total != denominator:
             rescaled.append(i)
-    return tuple(rows), tuple(rescaled)
+        passes = total == denominator or (normalize and total > 0)
+        if min(counts) < 0 or not (
+            passes or (_is_near_one(total, denominator) and any(map(table.is_decimal, table.cells[i])))
+        ):
+            with located(place_of(i, "column" if transposed else "row", table.row_names, table.lines)):
+                _refuse_negative([Fraction(count, denominator) for count in counts], table.column_names)
+                raise BadInput(f"{_wrong_sum(Fraction(total, denominator))}\n{_remedy(table, transposed, total > 0)}")
+    return tuple(rescaled)
 
 
-def all_sum_to_one(rows: Sequence[Sequence[Fraction]]) -> bool:
-    """Tell whether there are rows, and each sums to 1 up to rounding."""
-    return bool(rows) and all(abs(sum(row, Fraction(-1))) <= ROUNDING_ALLOWANCE for row in rows)
+def all_sum_to_one(rows: Iterable[Sequence[Fraction]]) -> bool:
+    """Tell whether each row sums to 1, up to rounding."""
+    return all(_is_near_one(*sum(row, Fraction(0)).as_integer_ratio()) for row in rows)
 
 
-def _proportions(table: Table, i: int) -> tuple[Sequence[int], Fraction]:
-    counts, denominator = over_common_denominator(table.rows[i])
-    if min(counts, default=0) < 0:
-        j = next(j for j, count in enumerate(counts) if count < 0)
-        place = place_of(j, "entry", table.column_names)
-        raise BadInput(f"{place} is {_brief(table.rows[i][j])}, but a probability cannot be negative.")
-    return counts, Fraction(sum(counts), denominator)
+def _is_near_one(numerator: int, denominator: int) -> bool:
+    return abs(numerator - denominator) * ROUNDING_PARTS <= denominator
 
 
-def _passes_for_one(total: Fraction, table: Table, i: int) -> bool:
-    if total == 1:
-        return True
-    return bool(table.decimal_cells) and any(table.decimal_cells[i]) and abs(total - 1) <= ROUNDING_ALLOWANCE
+def _refuse_negative(masses: Sequence[Fraction], names: Names) -> None:
+    for j, mass in enumerate(masses):
+        if mass < 0:
+            raise BadInput(f"{place_of(j, 'entry', names)} is {_brief(mass)}, but a probability cannot be negative.")
 
 
 def _wrong_sum(total: Fraction) -> str:
@@ -67,14 +65,15 @@ def _wrong_sum(total: Fraction) -> str:
 
 def _brief(value: Fraction) -> str:
     text = rational_text(value)
-    return text if len(text) <= 60 else f"{text[:25]}…{text[-25:]}"
+    return text if len(text) <= 60 else f"about {to_decimal(value, 12):g}"
 
 
-def _remedy(table: Table, transposed: bool, can_normalize: bool) -> str:
-    if all_sum_to_one(table.transposed().rows):
+def _remedy(table: Table, transposed: bool, has_mass: bool) -> str:
+    pairs = list(zip(table.numerators, table.denominators, strict=True))
+    if all_sum_to_one([Fraction(row[j], d) for row, d in pairs] for j in range(len(table.cells[0]))):
         if transposed:
-            return "\nThe rows do sum to 1: if each row is a policy, leave out --transpose."
-        return "\nThe columns do sum to 1: if each column is a policy, pass --transpose (in Python, transpose=True)."
-    if can_normalize:
-        return "\nTo divide each policy by its sum, pass --normalize (in Python, normalize=True)."
-    return "\nA policy must play some arm."
+            return "The rows do sum to 1: if each row is a policy, leave out --transpose."
+        return "The columns do sum to 1: if each column is a policy, pass --transpose (in Python, transpose=True)."
+    if has_mass:
+        return "To divide each policy by its sum, pass --normalize (in Python, normalize=True)."
+    return "A policy must play some arm."

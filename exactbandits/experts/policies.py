@@ -13,7 +13,7 @@ from exactbandits.arithmetic.real import Real
 from exactbandits.arithmetic.table import Names, Table, as_table, names_of
 from exactbandits.experts.capacity.solver import Capacity, CapacitySolver
 from exactbandits.experts.channel import Channel
-from exactbandits.experts.distributions import read_distributions
+from exactbandits.experts.distributions import rows_to_rescale
 from exactbandits.experts.radius import total_variation_radius
 
 MAX_ARMS = 100_000
@@ -40,12 +40,12 @@ class PolicySet:
         arm_names: Iterable[str] | None = None,
     ) -> None:
         table = as_table(rows).transposed() if transpose else as_table(rows)
-        self.N, self.K = len(table.rows), len(table.rows[0])
+        self.N, self.K = len(table.cells), len(table.cells[0])
         require_within("the number of arms", self.K, MAX_ARMS)
         self.names = _names(table.row_names if names is None else names, self.N, "policies")
         self.arm_names = _names(table.column_names if arm_names is None else arm_names, self.K, "arms")
-        counts, self.normalized_rows = read_distributions(table, normalize, transpose)
-        self.channel = Channel(counts)
+        self.normalized_rows = rows_to_rescale(table, normalize, transpose)
+        self.channel = Channel(table.numerators)
         self._solver = CapacitySolver(self.channel)
 
     @cached_property

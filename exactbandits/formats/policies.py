@@ -44,17 +44,16 @@ def _refuse_numbering(table: Table, transpose: bool, maybe_header: bool, maybe_l
 
     Such a line is almost surely an index, but `normalize` would turn it into a policy or an arm without a word.
     """
-    rows = table.rows
+    top = [Fraction(n, table.denominators[0]) for n in table.numerators[0]]
+    side = [Fraction(row[0], d) for row, d in zip(table.numerators, table.denominators, strict=True)]
     for header, labels in ((True, False), (False, True), (True, True)):
-        if (header and not maybe_header) or (labels and not maybe_labels):
+        if header and not (maybe_header and _counts_up(top[labels:]) and sum(top) != 1):
             continue
-        if header and not (_counts_up(rows[0][labels:]) and sum(rows[0]) != 1):
+        if labels and not (maybe_labels and _counts_up(side[header:])):
             continue
-        if labels and not _counts_up([row[0] for row in rows[header:]]):
-            continue
-        rest = [row[labels:] for row in rows[header:]]
+        rest = [row[labels:] for row in table.rows[header:]]
         has_fractions = any(entry.denominator > 1 for row in rest for entry in row)
-        if has_fractions and all_sum_to_one(list(zip(*rest, strict=True)) if transpose else rest):
+        if has_fractions and all_sum_to_one(zip(*rest, strict=True) if transpose else rest):
             parts = [("row", "header")] * header + [("column", "labels")] * labels
             raise BadInput(
                 f"the first {' and the first '.join(part for part, _ in parts)} may only be a numbering, since the "

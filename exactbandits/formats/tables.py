@@ -50,8 +50,11 @@ def _from_json(value: Any, key: str) -> Table:
     rows = [listed(row, f"row {i}") for i, row in enumerate(listed(fields[key], "the table"))]
     names = _names(fields, "names", len(rows))
     arm_names = _names(fields, "arm_names", len(rows[0]) if rows else 0)
-    # JSON can only write a Fraction as a decimal.
-    return table_of_cells(rows, names, arm_names, None, lambda cell: type(cell) is Fraction or written_as_decimal(cell))
+    return table_of_cells(rows, names, arm_names, None, _is_json_decimal)
+
+
+def _is_json_decimal(cell: object) -> bool:
+    return type(cell) is Fraction or written_as_decimal(cell)
 
 
 def _names(fields: dict[str, Any], key: str, count: int) -> Names:

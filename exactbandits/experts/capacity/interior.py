@@ -63,7 +63,7 @@ def follow_central_path(model: Model, depth: int) -> Guess:
         if gap < goal and products < goal:
             break
         try:
-            weights, slacks = _step(model, curvature, gradient, weights, slacks, max(gap, products) / count)
+            weights, slacks = _step(model, curvature, gradient, weights, slacks, products / count, gap > 2 * products)
         except ZeroDivisionError:
             break
         gradient, curvature = model.gradient(weights), model.curvature(weights)
@@ -83,14 +83,14 @@ def newton_steps(model: Model, curvature: Array, damping: Any, sides: list[Array
 
 
 def _step(
-    model: Model, curvature: Array, gradient: Array, weights: Array, slacks: Array, level: Any
+    model: Model, curvature: Array, gradient: Array, weights: Array, slacks: Array, level: Any, is_off_path: bool
 ) -> tuple[Array, Array]:
     """Take one primal-dual step, aiming the lower the further a step towards μ = 0 could go (Mehrotra's rule)."""
     ratios = slacks / weights
     greedy, centring = newton_steps(model, curvature, ratios, [gradient, 1 / weights])
     shrink = greedy / weights
     reach = 1 / max(1.0, -float(shrink.min()), 1 + float(shrink.max()))
-    aim = level * max(0.002, 0.6 * (1 - reach) ** 2)
+    aim = level if is_off_path else level * max(0.002, 0.6 * (1 - reach) ** 2)
     step = greedy + centring * aim
     slack_step = aim / weights - slacks - ratios * step
     weights = weights + step * _length(step / weights)
