@@ -13,6 +13,7 @@ from exactbandits.arithmetic.errors import BadInput
 from exactbandits.cli.output import Command, emit, output_options
 from exactbandits.formats.runs import write_runs
 from exactbandits.formats.text import table
+from exactbandits.imprecise.bounds import RegretBound
 from exactbandits.simulation.loop import Curve
 from exactbandits.simulation.seeds import AnyRun, Runs, simulate_many
 
@@ -42,6 +43,13 @@ def run_options(command: Command) -> Command:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
+
+
+def bound_rows(bound: RegretBound) -> list[tuple[str, object]]:
+    """Return table rows that state a theorem's bound and how much it says."""
+    if not bound.applies:
+        return [("bound", f"none: {bound.reason}")]
+    return [(f"bound ({bound.theorem})", bound.value), ("the bound is vacuous", bound.vacuous)]
 
 
 def execute(

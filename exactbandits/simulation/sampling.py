@@ -10,12 +10,12 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from math import ceil, floor
 
 import numpy as np
+from flint import arb
 from numpy.typing import NDArray
 
-from exactbandits.arithmetic.balls import endpoints, precisions, working_precision
+from exactbandits.arithmetic.balls import precisions, working_precision
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import over_common_denominator
 from exactbandits.arithmetic.numbers import Number, rational, rational_text
@@ -56,6 +56,10 @@ class Distribution:
     def __repr__(self) -> str:
         return f"Distribution({list(self.probabilities)!r})"
 
+    def support(self) -> list[tuple[int, Probability]]:
+        """Return (index, probability) wherever the probability is not the rational 0."""
+        return [(index, p) for index, p in enumerate(self.probabilities) if isinstance(p, Real) or p]
+
     def thresholds(self, bits: int) -> Thresholds:
         """Return nondecreasing lower and upper bounds on 2^bits times each cumulative probability but the last."""
         leading = self.probabilities[:-1]
@@ -65,9 +69,7 @@ class Distribution:
             sums = [total << bits for total in accumulate(numerators)]
             return [total // denominator for total in sums], [-(-total // denominator) for total in sums]
         with working_precision(bits + 16):
-            bounds = [endpoints(Real(p).ball()) for p in leading]
-        lows = accumulate(max(floor(low * 2**bits), 0) for low, _ in bounds)
-        return list(lows), list(accumulate(ceil(high * 2**bits) for _, high in bounds))
+            return ball_thresholds([Real(p).ball() for p in leading], bits)
 
     @cached_property
     def _word_thresholds(self) -> Thresholds:
@@ -80,12 +82,11 @@ class Distribution:
         return index if index == len(lows) or lows[index] > u else self._draw_with_more_bits(stream, round)
 
     def _draw_with_more_bits(self, stream: Stream, round: int) -> int:
-        more_bits = precisions(2 * WORD_BITS)
-        while True:
-            bits = next(more_bits) // WORD_BITS * WORD_BITS
-            (lows, highs), u = self.thresholds(bits), stream.leading_bits(round, bits)
-            if (index := bisect_right(highs, u)) == bisect_right(lows, u):
-                return index
+        attempts = (
+            decided_draw(self.thresholds(bits), stream.leading_bits(round, bits))
+            for bits in precisions(2 * WORD_BITS, question="a draw")
+        )
+        return next(index for index in attempts if index is not None)
 
     @cached_property
     def _arrays(self) -> tuple[Words, Words]:
@@ -116,6 +117,22 @@ class Distribution:
         if all(below[low] == below[high] for low, high in zip(lows, highs, strict=True)):
             return np.diff([0, *(below[low] for low in lows), count])
         return np.bincount(self.draws(stream, start, count), minlength=len(self))
+
+
+def ball_thresholds(leading: list[arb], bits: int) -> Thresholds:
+    """Return the thresholds of all the probabilities but the last, given as balls, at the working precision."""
+    one = 1 << bits
+    scaled = [ball * one for ball in leading]
+    lows = (int(ball.lower().floor().unique_fmpz()) if ball > 0 else 0 for ball in scaled)
+    highs = (int(ball.upper().ceil().unique_fmpz()) if ball < one else one for ball in scaled)
+    return list(accumulate(lows)), [min(high, one) for high in accumulate(highs)]
+
+
+def decided_draw(thresholds: Thresholds, u: int) -> int | None:
+    """Return the draw of any U that starts with the bits `u`, or None if these thresholds leave it open."""
+    lows, highs = thresholds
+    index = bisect_right(highs, u)
+    return index if index == bisect_right(lows, u) else None
 
 
 def _require_distribution(probabilities: tuple[Probability, ...]) -> None:

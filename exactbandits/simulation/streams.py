@@ -37,7 +37,7 @@ class Stream:
         self.slot = slot
         self._generator = bit_generator(self.seed, slot)
         self._position = 0
-        self._page_number = -1
+        self._page_start = -_PAGE
         self._page: list[int] = []
 
     def words(self, start: int, count: int) -> Words:
@@ -49,10 +49,9 @@ class Stream:
 
     def word(self, round: int) -> int:
         """Return the first 64 bits of a round's U."""
-        number, offset = divmod(round, _PAGE)
-        if number != self._page_number:
-            self._page_number, self._page = number, self.words(number * _PAGE, _PAGE).tolist()
-        return self._page[offset]
+        if not 0 <= round - self._page_start < _PAGE:
+            self._page_start, self._page = round, self.words(round, _PAGE).tolist()
+        return self._page[round - self._page_start]
 
     def leading_bits(self, round: int, bits: int) -> int:
         """Return floor(U·2^bits) for a round's U, where `bits` is a positive multiple of 64."""

@@ -1,0 +1,44 @@
+"""Options that settle an ambiguous table."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import click
+
+from exactbandits.arithmetic.errors import BadInput
+from exactbandits.arithmetic.table import Table
+from exactbandits.cli.output import Command
+from exactbandits.formats.cells import DECIMAL_MARKS
+from exactbandits.formats.tables import read_table
+
+
+def table_options(prefix: str = "") -> Callable[[Command], Command]:
+    """Add `--header`, `--labels` and `--decimal`. A command that reads two tables gives the second's a prefix."""
+    options = [
+        click.option(
+            f"--{prefix}decimal", type=click.Choice(list(DECIMAL_MARKS)), help="The decimal mark, if unclear."
+        ),
+        *(
+            click.option(
+                f"--{prefix}{name}/--{prefix}no-{name}", default=None, help=f"Whether the first {line} holds names."
+            )
+            for name, line in [("labels", "column"), ("header", "row")]
+        ),
+    ]
+
+    def decorate(command: Command) -> Command:
+        for option in options:
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def read_with_options(path: str, key: str, options: Mapping[str, Any], prefix: str = "") -> Table:
+    """Read a table as `table_options(prefix)` asks. A message that suggests one of the options has the prefix too."""
+    settings = {name: options[(prefix + name).replace("-", "_")] for name in ("header", "labels", "decimal")}
+    try:
+        return read_table(path, key=key, **settings)
+    except BadInput as error:
+        raise BadInput(re.sub(r" --(?=header|labels|decimal|no-)", f" --{prefix}", str(error))) from None
