@@ -4,6 +4,7 @@ import re
 import reprlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
@@ -120,7 +121,7 @@ def _read_matrix(lines: list[_Line]) -> tuple[list[Vector], int]:
     with located(f"line {start}"):
         count, columns = _read_size(words[:3])
     body = [(start, words[3:]), *lines[1:]]
-    entries = []
+    entries: list[Fraction] = []
     for number, words in body:
         with located(f"line {number}"):
             entries += map(rational, words)

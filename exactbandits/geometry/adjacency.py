@@ -18,42 +18,99 @@ Pairs = tuple[Indices, Indices]
 Spend = Callable[[int], None]
 
 _BLOCK = 1 << 16  # Words compared at once, few enough to stay in the processor's cache.
+_HASH_STEPS = 40  # What sorting and matching one key costs, in words compared.
 
 
 def adjacent_pairs(zeros: Bitsets, first: Indices, second: Indices, rank: int, spend: Spend) -> Iterator[Pairs]:
     """Yield in batches the adjacent pairs with one ray from each group. `spend` is told of the work beforehand."""
+    needed = rank - 2
     simple = _sizes(zeros) == rank - 1
-    first_simple, second_simple = simple[first], simple[second]
-    yield from _sharing(zeros, first[first_simple], second, rank - 2, spend)
-    if first_simple.all():
-        return
-    degenerate = first[~first_simple]
-    yield from _sharing(zeros, degenerate, second[second_simple], rank - 2, spend)
-    if second_simple.all():
-        return
-    wanted = np.zeros(len(simple), dtype=bool)
-    wanted[second] = True
-    for rays, others in _sharing(zeros, degenerate, np.flatnonzero(~simple), rank - 2, spend):
-        distinct = rays != others
-        yield _maximal(zeros, rays[distinct], others[distinct], wanted, spend)
+    # Only the rows on which the first group lies can be shared, and a cut often touches few of them.
+    relevant = np.bitwise_or.reduce(zeros.take(first, axis=1), axis=1)
+    (words,) = relevant.nonzero()
+    zeros = zeros[words] & relevant[words, None]
+    near = _sizes(zeros) >= needed
+    second = second[near[second]]
+    first_simple, second_simple = first[simple[first]], second[simple[second]]
+    first_degenerate, second_degenerate = first[~simple[first]], second[~simple[second]]
+    keys = (len(first_simple) + len(second_simple)) * rank
+    if len(first_simple) * len(second_simple) * len(zeros) > _HASH_STEPS * keys + _BLOCK:
+        spend(_HASH_STEPS * keys)
+        yield _matching(zeros, first_simple, second_simple, needed)
+        yield from _sharing(zeros, first_simple, second_degenerate, needed, spend)
+    else:
+        yield from _sharing(zeros, first_simple, second, needed, spend)
+    yield from _sharing(zeros, first_degenerate, second_simple, needed, spend)
+    if len(first_degenerate) and len(second_degenerate):
+        wanted = np.zeros(len(simple), dtype=bool)
+        wanted[second] = True
+        for rays, others in _sharing(zeros, first_degenerate, (near & ~simple).nonzero()[0], needed, spend):
+            distinct = rays != others
+            yield _maximal(zeros, rays[distinct], others[distinct], wanted, spend)
 
 
 def _sizes(bitsets: Bitsets) -> NDArray[np.integer]:
     counts = np.bitwise_count(bitsets)
-    return counts[0] if len(counts) == 1 else counts.sum(axis=0, dtype=np.int32)
+    return np.asarray(counts[0] if len(counts) == 1 else counts.sum(axis=0, dtype=np.int32))
 
 
 def _sharing(zeros: Bitsets, first: Indices, second: Indices, needed: int, spend: Spend) -> Iterator[Pairs]:
     """The pairs that share enough rows. All the pairs of one ray of the first group come together, in one batch."""
     if not len(first) or not len(second):
         return
-    left, right = zeros[:, first], zeros[:, second]
+    left, right = zeros.take(first, axis=1), zeros.take(second, axis=1)
     spend(left.size * len(second))
-    step = max(1, _BLOCK // right.size)
+    step = max(1, _BLOCK // max(1, right.size))
+    found, pending = [], 0
     for start in range(0, len(first), step):
         shared = _sizes(left[:, start : start + step, None] & right[:, None, :])
-        i, j = np.divmod(np.flatnonzero(shared >= needed), len(second))
-        yield first[start + i], second[j]
+        found.append((shared >= needed).ravel().nonzero()[0] + start * len(second))
+        pending += len(found[-1]) * len(zeros)
+        if 4 * pending > _BLOCK or start + step >= len(first):
+            i, j = np.divmod(np.concatenate(found), len(second))
+            yield first[i], second[j]
+            found, pending = [], 0
+
+
+def _matching(zeros: Bitsets, first: Indices, second: Indices, needed: int) -> Pairs:
+    """`_sharing` for simple rays, without trying every pair: hash each set of `needed` rows, and join equal hashes."""
+    first_rays, first_keys = _edge_keys(zeros, first, needed)
+    second_rays, second_keys = _edge_keys(zeros, second, needed)
+    start = second_keys.searchsorted(first_keys)
+    counts = second_keys.searchsorted(first_keys, side="right") - start
+    matches = (start - counts.cumsum() + counts).repeat(counts) + np.arange(counts.sum())
+    # Hashes may collide, so a pair may be false or may come twice.
+    rays, others = np.divmod(
+        np.unique(first_rays.repeat(counts) * zeros.shape[1] + second_rays[matches]), zeros.shape[1]
+    )
+    true = _sizes(zeros.take(rays, axis=1) & zeros.take(others, axis=1)) >= needed
+    return rays[true], others[true]
+
+
+def _edge_keys(zeros: Bitsets, rays: Indices, needed: int) -> tuple[Indices, Bitsets]:
+    """For rays on `needed` rows or on one more, the sorted hashes of their sets of `needed` rows, each with its ray."""
+    own = zeros.take(rays, axis=1)
+    salts = np.random.PCG64(0).random_raw(len(own))
+    hashes = _mixed(own, salts[:, None]).sum(axis=0)
+    spare = _sizes(own) > needed
+    owners, keys = [rays[~spare]], [hashes[~spare]]
+    for word, salt in zip(own, salts, strict=True):
+        (live,) = (spare & (word != 0)).nonzero()
+        left = word[live]
+        while len(live):
+            lowest = left & -left
+            owners.append(rays[live])
+            keys.append(hashes[live] - _mixed(word[live], salt) + _mixed(word[live] ^ lowest, salt))
+            more = left != lowest
+            live, left = live[more], (left ^ lowest)[more]
+    merged = np.concatenate(keys)
+    order = merged.argsort()
+    return np.concatenate(owners)[order], merged[order]
+
+
+def _mixed(words: Bitsets, salt: Bitsets) -> Bitsets:
+    """A hash of each word. The arithmetic wraps around on purpose."""
+    return (words ^ words >> 32) * (salt | 1)
 
 
 def _maximal(zeros: Bitsets, rays: Indices, others: Indices, wanted: NDArray[np.bool_], spend: Spend) -> Pairs:
@@ -62,20 +119,28 @@ def _maximal(zeros: Bitsets, rays: Indices, others: Indices, wanted: NDArray[np.
     A face of dimension 3 or more has an edge at each of its rays, and that edge lies on strictly more rows. So a
     pair has only to face those that share more. The largest come first, as they refute the most.
     """
-    shared = zeros[:, rays] & zeros[:, others]
+    spend(_HASH_STEPS * len(rays))
+    shared = zeros.take(rays, axis=1) & zeros.take(others, axis=1)
     keys = (rays << 32) - _sizes(shared)
     order = keys.argsort()
-    keys, rays, others, shared = keys[order], rays[order], others[order], shared[:, order]
+    keys, others, shared = keys[order], others[order], shared.take(order, axis=1)
     kept = wanted[others]
-    pending = np.flatnonzero(kept)
-    start, stop = rays.searchsorted(rays[pending]), keys.searchsorted(keys[pending])
-    step = 16
+    (pending,) = kept.nonzero()
+    start, stop = _run_starts(rays)[pending], _run_starts(keys)[pending]
+    step = 4 if len(pending) > 1000 else 16
     while (unsettled := kept[pending] & (start < stop)).any():
         pending, start, stop = pending[unsettled], start[unsettled], stop[unsettled]
         step = min(2 * step, max(1, 16 * _BLOCK // (len(pending) * len(zeros))))
-        spend(8 * step * len(pending) * len(zeros))
+        spend(4 * step * len(pending) * len(zeros))
         rivals = np.minimum(start + np.arange(step)[:, None], stop - 1)
-        own = shared[:, None, pending]
-        kept[pending] = ~(shared[:, rivals] & own == own).all(axis=0).any(axis=0)
+        own = shared.take(pending, axis=1)[:, None]
+        kept[pending] = ~(shared.take(rivals, axis=1) & own == own).all(axis=0).any(axis=0)
         start = start + step
     return rays[kept], others[kept]
+
+
+def _run_starts(ascending: Indices) -> Indices:
+    """For each entry, the position of the first one equal to it."""
+    starts = np.arange(len(ascending))
+    starts[1:] *= ascending[1:] != ascending[:-1]
+    return np.maximum.accumulate(starts)

@@ -14,7 +14,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from exactbandits.arithmetic.errors import require_within
-from exactbandits.geometry.integer_arrays import Indices, Integers, eliminate_all, magnitude, require_room, to_array
+from exactbandits.geometry.integer_arrays import (
+    Indices,
+    Integers,
+    eliminate_all,
+    magnitude,
+    require_room,
+    to_array,
+    to_rows,
+)
 from exactbandits.geometry.integer_rows import Row, echelon
 
 MAX_CIRCUITS = 300_000
@@ -29,13 +37,18 @@ def circuits(spanning: Sequence[Sequence[int]]) -> list[Row]:
     >>> circuits([(1, -1, 0), (0, 1, -1)])
     [(0, 1, -1), (1, -1, 0), (1, 0, -1)]
     """
+    return sorted(to_rows(circuit_array(spanning)))
+
+
+def circuit_array(spanning: Sequence[Sequence[int]]) -> Integers:
+    """The rows that `circuits` lists, in no particular order."""
     order = _coordinate_order(spanning)
     if not order:
-        return []
+        return np.empty((0, 0), dtype=np.int64)
     mirrored = echelon([[row[j] for j in reversed(order)] for row in spanning])
     basis = [row[::-1] for row in reversed(mirrored)]
-    found: list[Row] = []
-    steps = 0
+    found = []
+    steps = count = 0
     stack = [iter([(to_array(basis)[None], np.array([-1]))])]
     while stack:
         batch = next(stack[-1], None)
@@ -48,10 +61,11 @@ def circuits(spanning: Sequence[Sequence[int]]) -> list[Row]:
         if bases.shape[1] > 1:
             stack.append(_eliminate_next(bases, last))
         else:
-            require_within("the number of circuits", len(found) + len(bases), MAX_CIRCUITS)
-            require_room(len(found) * bases.shape[2] + bases.size, magnitude(bases))
-            found.extend(_oriented(bases[:, 0, np.argsort(order)]))
-    return sorted(found)
+            count += len(bases)
+            require_within("the number of circuits", count, MAX_CIRCUITS)
+            require_room(count * len(order), magnitude(bases))
+            found.append(bases[:, 0])
+    return _oriented(np.concatenate(found).take(np.argsort(order), axis=1))
 
 
 def _coordinate_order(spanning: Sequence[Sequence[int]]) -> list[int]:
@@ -87,6 +101,6 @@ def _eliminate_next(bases: Integers, last: Indices) -> Iterator[tuple[Integers, 
         yield children[first], column[first]
 
 
-def _oriented(rows: Integers) -> Iterator[Row]:
+def _oriented(rows: Integers) -> Integers:
     leading = rows[np.arange(len(rows)), (rows != 0).argmax(axis=1)]
-    return map(tuple, np.where(leading[:, None] < 0, -rows, rows).tolist())
+    return np.where(leading[:, None] < 0, -rows, rows)

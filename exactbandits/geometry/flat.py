@@ -5,7 +5,8 @@ from functools import cached_property
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import dot, subtract
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, matrix, vector
-from exactbandits.geometry.integer_rows import fractions, null_space, read_rows, require_same_space
+from exactbandits.geometry.integer_rows import null_space, read_rows, require_same_space
+from exactbandits.geometry.listing import fractions
 from exactbandits.geometry.subspace import Subspace
 
 

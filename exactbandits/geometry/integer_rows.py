@@ -1,6 +1,6 @@
-"""Rows of integers, in which the enumerations work: echelon forms, and the way back to Fractions."""
+"""Rows of integers, in which the enumerations work: reading them, and their echelon forms."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from math import gcd, lcm
 from typing import Any
@@ -9,7 +9,7 @@ from flint import fmpz_mat
 
 from exactbandits.arithmetic.errors import BadInput, require_within
 from exactbandits.arithmetic.matrices import over_common_denominator
-from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, lowest_terms, matrix, whole_number
+from exactbandits.arithmetic.numbers import MatrixLike, matrix, whole_number
 
 MAX_AMBIENT = 1_000
 
@@ -55,21 +55,6 @@ def coprime(row: Sequence[int]) -> Row:
     """Divide a row by the gcd of its entries, keeping their signs."""
     divisor = gcd(*row)
     return tuple([x // divisor for x in row]) if divisor > 1 else tuple(row)
-
-
-def fractions(row: Iterable[int], denominator: int) -> Vector:
-    """Divide a row by a positive integer."""
-    return tuple([lowest_terms(x // (divisor := gcd(x, denominator)), denominator // divisor) for x in row])
-
-
-def fraction_rows(rows: Sequence[Sequence[int]], denominator: int = 1) -> Matrix:
-    """Divide rows by a positive integer. Entries repeat a great deal, and equal ones share their Fraction."""
-    entries = list(chain.from_iterable(rows))
-    if not entries:
-        return ((),) * len(rows)
-    distinct = set(entries)
-    table = dict(zip(distinct, fractions(distinct, denominator), strict=True))
-    return tuple(zip(*[map(table.__getitem__, entries)] * len(rows[0]), strict=True))
 
 
 def pivot(row: Sequence[int]) -> int:

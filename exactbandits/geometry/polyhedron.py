@@ -12,6 +12,8 @@ from functools import cached_property
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from exactbandits.arithmetic import numbers
 from exactbandits.arithmetic.errors import BadInput, require_within
 from exactbandits.arithmetic.matrices import ONE, over_common_denominator, primitive
@@ -25,12 +27,11 @@ from exactbandits.geometry.integer_rows import (
     Scaled,
     coprime,
     echelon,
-    fraction_rows,
-    fractions,
     read_rows,
     require_same_space,
     residue,
 )
+from exactbandits.geometry.listing import sorted_points, sorted_rows, whole_rows
 from exactbandits.geometry.subspace import Subspace
 from exactbandits.geometry.volume import squared_volume, squared_width, volume
 
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
 class _Rows(NamedTuple):
     """Points and rays with lines, or inequalities with equations."""
 
-    one_sided: Sequence[Row]
+    one_sided: list[Row]
     two_sided: Sequence[Row]
 
 
@@ -49,7 +50,7 @@ class Polyhedron:
     """A convex polyhedron in Qⁿ, made by `from_inequalities` or `from_generators`.
 
     It may be empty, unbounded or of lower dimension, and may contain lines. Both minimal descriptions are computed
-    when first read, and are sorted. == and <= compare the sets.
+    when first read, and depend only on the set. == and <= compare the sets.
 
     >>> triangle = Polyhedron.from_inequalities([[0, 1, 0], [0, 0, 1], [1, -1, -1], [5, -1, 0]])
     >>> len(triangle.vertices), len(triangle.facets), triangle.volume()
@@ -84,29 +85,32 @@ class Polyhedron:
     @cached_property
     def vertices(self) -> Matrix:
         """The vertices or, where there are lines, one point of each minimal face."""
-        return _sorted_points([row for row in self._generators.one_sided if row[-1]])
+        return sorted_points(self._generators.one_sided if self._by_generators else self._other.table)
 
     @cached_property
     def rays(self) -> Matrix:
         """The extreme directions, apart from the lines, as coprime integers."""
-        return fraction_rows(sorted([row[:-1] for row in self._generators.one_sided if not row[-1]]))
+        return sorted_rows([row[:-1] for row in self._generators.one_sided if not row[-1]])
 
     @cached_property
     def lines(self) -> Matrix:
         """A basis of the directions in which the polyhedron is unbounded both ways, as coprime integers."""
-        return fraction_rows([row[:-1] for row in self._generators.two_sided])
+        return whole_rows([row[:-1] for row in self._generators.two_sided])
 
     @cached_property
     def facets(self) -> Matrix:
         """A row [b, a…] of coprime integers for each facet b + a·x ≥ 0. The empty set has the one row −1 ≥ 0."""
         if self.is_empty:
-            return fraction_rows([(-1,) + (0,) * self.ambient])
-        return fraction_rows(sorted(_constant_first(self._facets)))
+            return whole_rows([(-1,) + (0,) * self.ambient])
+        table = self._other.table
+        if self._by_generators and not isinstance(table, list) and self.is_bounded and self.dimension:
+            return sorted_rows(np.roll(table, 1, axis=1))
+        return sorted_rows(_constant_first(self._facets))
 
     @cached_property
     def equations(self) -> Matrix:
         """Independent rows [b, a…] of coprime integers, such that b + a·x = 0 defines the affine hull."""
-        return () if self.is_empty else fraction_rows(_constant_first(self._equations))
+        return () if self.is_empty else whole_rows(_constant_first(self._equations))
 
     @cached_property
     def is_empty(self) -> bool:
@@ -219,15 +223,13 @@ class Polyhedron:
         """The cone's facets, except the one at infinity, which holds no point."""
         other = self._other
         if self._by_generators:
-            if all(row[-1] for row in other.cuts) and len(other.rays) > 1:
-                return other.rays
             points = sum(1 << k for k, row in enumerate(other.cuts) if row[-1])
             return [row for row, zeros in zip(other.rays, other.zeros, strict=True) if zeros & points]
         touched = 0
         for row, zeros in zip(other.rays, other.zeros, strict=True):
             if row[-1]:
                 touched |= zeros
-        return [other.cuts[k] for k in other.facets() if touched >> k & 1]
+        return [residue(other.cuts[k], self._equations) for k in other.facets() if touched >> k & 1]
 
     @cached_property
     def _equations(self) -> Sequence[Row]:
@@ -261,13 +263,3 @@ def _constraint_rows(rows: Scaled) -> list[Row]:
 
 def _constant_first(rows: Sequence[Row]) -> list[Row]:
     return [row[-1:] + row[:-1] for row in rows]
-
-
-def _sorted_points(points: list[Row]) -> Matrix:
-    """Sort without comparing Fractions: two that differ do so by at least 1/t², t the largest denominator."""
-    denominators = {row[-1] for row in points}
-    if len(denominators) <= 1:
-        return fraction_rows([row[:-1] for row in sorted(points)], *denominators)
-    shift = 2 * max(denominators).bit_length()
-    points.sort(key=lambda row: [(x << shift) // row[-1] for x in row])
-    return tuple([fractions(row[:-1], row[-1]) for row in points])

@@ -6,17 +6,16 @@ from operator import mul
 
 from exactbandits.arithmetic.matrices import apply, combine, inverse, multiply, primitive, transpose, zeros
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, vector
-from exactbandits.geometry.circuits import circuits
+from exactbandits.geometry.circuits import circuit_array
 from exactbandits.geometry.integer_rows import (
     Row,
     echelon,
-    fraction_rows,
-    fractions,
     null_space,
     pivot,
     read_rows,
     require_same_space,
 )
+from exactbandits.geometry.listing import fractions, sorted_rows
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,7 +85,7 @@ class Subspace:
 
         Scaled to length 1 and taken with both signs, they are the vertices of the subspace's section of the ℓ1 ball.
         """
-        return fraction_rows(circuits(self.integer_basis))
+        return sorted_rows(circuit_array(self.integer_basis))
 
     def __contains__(self, point: VectorLike) -> bool:
         return self._holds(primitive(vector(point, "the point", self.ambient)))

@@ -29,7 +29,7 @@ def squared_volume(vertices: Sequence[Row], facets: Sequence[Row]) -> Fraction:
     if not others:
         return Fraction(1)
     edges = fmpz_mat([[apex[-1] * y - other[-1] * x for x, y in zip(apex, other, strict=True)] for other in others])
-    scale = to_fraction(ratio) / (apex[-1] ** (len(others) - 1) * factorial(len(others)))
+    scale: Fraction = to_fraction(ratio) / (apex[-1] ** (len(others) - 1) * factorial(len(others)))
     return scale**2 * int((edges * edges.transpose()).det())
 
 

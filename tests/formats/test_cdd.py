@@ -132,7 +132,7 @@ def test_the_convert_command(cli, tmp_path):
     assert report == {
         "rays": [],
         "lines": [],
-        "facets": [["0", "0", "1"], ["0", "1", "0"]],
+        "facets": [["0", "0", "1"], ["1", "0", "-10"]],
         "equations": [["-1", "10", "10"]],
         "dimension": 1,
     }

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from literal import polyhedra as literal
 
 from exactbandits.arithmetic.errors import LimitReached
-from exactbandits.geometry import double_description, integer_arrays
+from exactbandits.geometry import adjacency, double_description, integer_arrays, ray_sets
 from exactbandits.geometry.double_description import extreme_rays
 
 
@@ -49,6 +49,11 @@ def test_arrays_agree_with_lists_on_larger_degenerate_cones(seed, monkeypatch):
     rows = random_cone(generator, width, count, entries)
     monkeypatch.setattr(double_description, "_FEW_RAYS", 0)
     in_arrays = described(extreme_rays(rows, width))
+    monkeypatch.setattr(adjacency, "_BLOCK", 64)
+    monkeypatch.setattr(adjacency, "_HASH_STEPS", -64)
+    assert in_arrays == described(extreme_rays(rows, width))
+    monkeypatch.setattr(adjacency, "_mixed", lambda words, salt: words & 7)
+    assert in_arrays == described(extreme_rays(rows, width)), "colliding hashes changed the answer"
     monkeypatch.setattr(double_description, "_FEW_RAYS", 10**9)
     assert in_arrays == described(extreme_rays(rows, width))
 
@@ -87,8 +92,8 @@ def test_too_many_rays_are_refused():
 @pytest.mark.parametrize(
     ("module", "limit"),
     [
-        (double_description, "MAX_RAYS"),
-        (double_description, "MAX_ENUMERATION_STEPS"),
+        (ray_sets, "MAX_RAYS"),
+        (ray_sets, "MAX_ENUMERATION_STEPS"),
         (integer_arrays, "MAX_ARRAY_BYTES"),
     ],
 )

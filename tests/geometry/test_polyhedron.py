@@ -10,7 +10,7 @@ from literal import polyhedra as literal
 
 from exactbandits.arithmetic.errors import BadInput, LimitReached
 from exactbandits.arithmetic.real import sqrt
-from exactbandits.geometry import volume
+from exactbandits.geometry import double_description, volume
 from exactbandits.geometry.flat import Flat
 from exactbandits.geometry.polyhedron import Polyhedron
 from exactbandits.geometry.subspace import Subspace
@@ -59,11 +59,25 @@ def test_generators_give_the_literal_descriptions(ambient, data):
     assert_describes(Polyhedron.from_generators(vertices, rays, lines), *literal.cone(*constraints, ambient + 1))
 
 
+@pytest.mark.parametrize("scale", [1, 127, 2**31, 10**400], ids=int.bit_length)
+@given(p=polyhedra(3))
+def test_arrays_list_the_same_descriptions_as_lists(scale, p):
+    def descriptions():
+        image = p.image([[scale, 0, 0], [0, 1, Fraction(1, scale)], [0, 0, 1]])
+        return [(q.vertices, q.rays, q.facets) for q in (image, image & image)]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(double_description, "_FEW_RAYS", 0)
+        in_arrays = descriptions()
+    assert in_arrays == descriptions()
+
+
 @given(polyhedra())
 def test_either_description_rebuilds_the_same_set(p):
     by_facets = Polyhedron.from_inequalities(p.facets, p.equations, p.ambient)
     by_vertices = Polyhedron.from_generators(p.vertices, p.rays, p.lines, p.ambient)
     assert len({p, by_facets, by_vertices, pickle.loads(pickle.dumps(p))}) == 1
+    assert (p.facets, p.equations) == (by_vertices.facets, by_vertices.equations)
     assert by_facets <= by_vertices <= by_facets
 
 
