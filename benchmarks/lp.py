@@ -1,6 +1,7 @@
 """Linear programs.
 
 Our time runs from lists of Python numbers to the value as a Fraction. A peer's is its solve call alone.
+The Netlib rows need the folder that EXACTBANDITS_THIRD_PARTY names.
 """
 
 from fractions import Fraction
@@ -26,8 +27,6 @@ def rows(seed):
         yield _programs(f"{count} × dense LP {height}×{width}, against Python packages", builders, MODULES, 2)
     yield _programs("Hilbert LP 20×20, against Python packages", [_hilbert(20)], MODULES, 2)
     folder = third_party_folder()
-    if folder is None:
-        yield Row("Netlib programs", 0, note="not run: EXACTBANDITS_THIRD_PARTY names no folder")
     for path in sorted(folder.glob("*.mps")) if folder else []:
         read = read_mps(path)
         parts = read.objective, read.sparse_rows, read.row_bounds, read.bounds, read.maximize

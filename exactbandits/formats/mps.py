@@ -14,7 +14,7 @@ from exactbandits.lp.program import Interval, LinearProgram
 from exactbandits.lp.reading import MAX_ROWS, MAX_VARIABLES
 
 MAX_ENTRIES = 2_000_000
-MAX_NUMBER_BITS = 2**27
+MAX_NUMBER_BITS = 2**28
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -106,7 +106,7 @@ class _Reader:
             raise Unsupported(f"the {word} section makes this more than a linear program.")
         if word in ("OBJSENSE", "OBJNAME") or (len(fields) == 1 and (word in self._handlers or word == "ENDATA")):
             self._section, fields = word, fields[1:]
-        elif word == "NAME" and not self._section:
+        elif (word == "NAME" or word.startswith("*")) and not self._section:
             fields = []
         elif not self._section or (len(fields) == 1 and not indented and not self._section.startswith("OBJ")):
             raise BadInput(f"{_quoted(fields[0])} is not an MPS section: NAME, {', '.join(self._handlers)} or ENDATA.")
@@ -190,8 +190,8 @@ class _Reader:
         number = self._numbers.get(text)
         if number is None:
             number = self._numbers[text] = rational(_FORTRAN_EXPONENT.sub("e", text))
-            self._bits += number.numerator.bit_length() + number.denominator.bit_length()
-            require_within("the size in bits of the distinct numbers", self._bits, MAX_NUMBER_BITS)
+        self._bits += number.numerator.bit_length() + number.denominator.bit_length()
+        require_within("the size in bits of all the numbers", self._bits, MAX_NUMBER_BITS)
         return number
 
     def _bound(self, text: str, open_side: str) -> Fraction | None:

@@ -1,7 +1,7 @@
 """Exact solution of a square integer system, sparse or dense, and of its transpose."""
 
 import heapq
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
@@ -33,7 +33,8 @@ class DenseSystem:
         if not side:
             return [], 1
         matrix = self._matrix.transpose() if transposed else self._matrix
-        numerators, denominator = matrix.solve(fmpz_mat(len(side), 1, side)).numer_denom()
+        solution: Any = matrix.solve(fmpz_mat(len(side), 1, side))
+        numerators, denominator = solution.numer_denom()
         return list(map(int, numerators.entries())), int(denominator)
 
 

@@ -10,6 +10,7 @@ from exactbandits.lp.elimination import DenseSystem, SparseSystem
 from exactbandits.lp.model import Row
 
 MAX_PIVOT_WORK = 500_000_000
+MAX_BASIS_BITS = 5_000_000
 
 
 class Factored(Basis):
@@ -18,6 +19,10 @@ class Factored(Basis):
     That square system is all that is ever solved; everything else is a product with the rows. The constructor raises
     ZeroDivisionError if it is singular.
     """
+
+    _system: DenseSystem | SparseSystem
+    _values: tuple[list[int], int] | None
+    _reduced_costs: tuple[list[int], int] | None
 
     def __init__(
         self, rows: list[Row], basic: list[int], nonbasic: list[int], rest: list[int], cost: list[int]
@@ -66,7 +71,8 @@ class Factored(Basis):
         self._tight = [j - self._width for j in self.nonbasic if j >= self._width]
         self._unknowns = [j for j in self.basic if j < self._width]
         tight = [self._rows[i] for i in self._tight]
-        self._system: DenseSystem | SparseSystem
+        bits = sum(max(max(row.entries), -min(row.entries)).bit_length() for row in tight if row.entries)
+        require_within("the size in bits of a basis's determinant, as estimated,", bits, MAX_BASIS_BITS)
         if self._dense:
             self._system = DenseSystem([list(map(row.dense(self._width).__getitem__, self._unknowns)) for row in tight])
         else:
@@ -74,8 +80,8 @@ class Factored(Basis):
             self._system = SparseSystem(
                 [{place[j]: a for j, a in zip(row.columns, row.entries, strict=True) if j in place} for row in tight]
             )
-        self._values: tuple[list[int], int] | None = None
-        self._reduced_costs: tuple[list[int], int] | None = None
+        self._values = None
+        self._reduced_costs = None
 
     def _follow(self, rest: list[int]) -> tuple[list[int], int]:
         """Return the basic variables, over one denominator, where the nonbasic ones have the given values."""

@@ -22,6 +22,8 @@ _ATTEMPTS: list[dict[str, str | int]] = [
     {"presolve": "on"},
 ]
 _BASIC, _AT_UPPER = int(highspy.HighsBasisStatus.kBasic), int(highspy.HighsBasisStatus.kUpper)
+_BY_ROW, _MINIMIZE = int(highspy.MatrixFormat.kRowwise), int(highspy.ObjSense.kMinimize)
+_SLICE = 5_000  # iterations between returns to Python, which is where Ctrl-C is heard
 _LARGEST_EXPONENT = 60  # HiGHS reads 1e20 as infinite
 
 
@@ -34,8 +36,9 @@ class Guesser:
         self._last_basis: highspy.HighsBasis | None = None
         for option, value in _OPTIONS.items():
             self._highs.setOptionValue(option, value)
-        # An iteration limit, unlike a time limit, gives the same guess on every run.
-        self._highs.setOptionValue("simplex_iteration_limit", 10_000 + 20 * (width + len(rows)))
+        # Iteration limits, unlike time limits, give the same guess on every run.
+        self._highs.setOptionValue("simplex_iteration_limit", _SLICE)
+        self._slices = 2 + 20 * (width + len(rows)) // _SLICE
         lengths = [len(row.entries) for row in rows]
         row_of = np.repeat(np.arange(len(rows)), lengths)
         column_of = np.fromiter(chain.from_iterable(row.columns for row in rows), np.int32, len(row_of))
@@ -50,30 +53,36 @@ class Guesser:
         self._matrix = starts, column_of, np.ldexp(mantissas, exponents - column_shifts[column_of])
 
     def guess(self, box: Box, cost: list[int]) -> tuple[list[int], list[bool]] | None:
-        """Return the basic variables and, for every variable, whether it is nearer its upper bound; or None."""
+        """Return the basic variables and, for every variable, whether it rests at its upper bound; or None."""
         highs, width, size = self._highs, self._width, len(box.lower)
         ends = _centred([end or 0 for end in box.lower + box.upper], np.tile(self._shifts, 2))
         lower = np.where(_absent(box.lower), -np.inf, ends[:size])
         upper = np.where(_absent(box.upper), np.inf, ends[size:])
+        starts, columns, entries = self._matrix
         highs.passModel(
-            *(width, size - width, len(self._matrix[2]), highspy.MatrixFormat.kRowwise, highspy.ObjSense.kMinimize, 0),
-            *(_centred(cost, -self._shifts[:width]), lower[:width], upper[:width], lower[width:], upper[width:]),
-            *(*self._matrix, np.zeros(width, np.int32)),
-        )
+            width, size - width, len(entries), _BY_ROW, _MINIMIZE, 0.0,
+            _centred(cost, -self._shifts[:width]), lower[:width], upper[:width], lower[width:], upper[width:],
+            starts, columns, entries, np.zeros(width, np.int32),
+        )  # fmt: skip
         if self._last_basis is not None:
             highs.setBasis(self._last_basis)
         for options in _ATTEMPTS:
-            for option, value in options.items():
-                highs.setOptionValue(option, value)
-            highs.run()
-            if (found := highs.getBasis()).valid:
+            self._run(options)
+            found = highs.getBasis()
+            statuses = list(map(int, found.col_status + found.row_status))
+            if found.valid and len(statuses) == size and statuses.count(_BASIC) == size - width:
                 self._last_basis = found
-                statuses = list(map(int, found.col_status + found.row_status))
-                basic = [j for j, status in enumerate(statuses) if status == _BASIC]
-                if len(basic) == size - width:
-                    return basic, [status == _AT_UPPER for status in statuses]
+                return [j for j in range(size) if statuses[j] == _BASIC], [status == _AT_UPPER for status in statuses]
             highs.clearSolver()
         return None
+
+    def _run(self, options: dict[str, str | int]) -> None:
+        for option, value in options.items():
+            self._highs.setOptionValue(option, value)
+        for _ in range(self._slices):
+            self._highs.run()
+            if self._highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
+                return
 
 
 def _split(integers: list[int]) -> tuple[NDArray[np.float64], NDArray[np.int64]]:

@@ -30,7 +30,7 @@ class KnownBases:
         varying = [end or 0 for end in box.lower + box.upper] if self._boxes_vary else cost
         largest = max(map(abs, varying), default=0) or 1
         scores = self._merits[: len(self._known)] @ np.array([x / largest for x in varying])
-        best, its_box = self._known[scores.argmax()]
+        best, its_box = self._known[int(scores.argmax())]
         tableau = best.copy()
         if self._boxes_vary:
             places = zip(best.nonbasic, best.rest, strict=True)

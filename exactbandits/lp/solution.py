@@ -6,14 +6,24 @@ from functools import cached_property
 from math import lcm
 from typing import Literal, NamedTuple
 
+from flint import fmpq
+
 from exactbandits.arithmetic.errors import BadInput
+from exactbandits.arithmetic.matrices import ZERO, to_fraction
 from exactbandits.arithmetic.numbers import Vector, rational_text
 from exactbandits.lp.basis import Basis
 from exactbandits.lp.model import Cost, Row
 
 Status = Literal["optimal", "infeasible", "unbounded"]
 
-_ZERO = Fraction(0)
+
+def _ratio(numerator: int, denominator: int) -> Fraction:
+    # Python's gcd is quadratic.
+    return (
+        to_fraction(fmpq(numerator, denominator))
+        if denominator.bit_length() > 500
+        else Fraction(numerator, denominator)
+    )
 
 
 class Vertex(NamedTuple):
@@ -32,13 +42,13 @@ class Vertex(NamedTuple):
 
     def structural(self) -> Vector:
         width = len(self.nonbasic)
-        point = [_ZERO] * width
+        point = [ZERO] * width
         for j, value in zip(self.nonbasic, self.rest, strict=True):
             if value and j < width:
-                point[j] = Fraction(value, self.scale)
+                point[j] = _ratio(value, self.scale)
         for j, value, denominator in zip(self.basic, self.values, self.denominators, strict=True):
             if value and j < width:
-                point[j] = Fraction(value, denominator * self.scale)
+                point[j] = _ratio(value, denominator * self.scale)
         return tuple(point)
 
     def cost(self, cost: Cost) -> Fraction:
@@ -48,7 +58,7 @@ class Vertex(NamedTuple):
         for j, value, denominator in zip(self.basic, self.values, self.denominators, strict=True):
             if j < width and entries[j]:
                 total += entries[j] * value * (common // denominator)
-        return Fraction(total, common * self.scale * cost.scale)
+        return _ratio(total, common * self.scale * cost.scale)
 
 
 class Multipliers(NamedTuple):
@@ -59,10 +69,10 @@ class Multipliers(NamedTuple):
     denominator: int
 
     def by_row(self, rows: list[Row], width: int) -> Vector:
-        multipliers = [_ZERO] * len(rows)
+        multipliers = [ZERO] * len(rows)
         for j, weight in zip(self.variables, self.weights, strict=True):
             if weight and j >= width:
-                multipliers[j - width] = Fraction(weight * rows[j - width].scale, self.denominator)
+                multipliers[j - width] = _ratio(weight * rows[j - width].scale, self.denominator)
         return tuple(multipliers)
 
 

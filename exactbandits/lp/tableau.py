@@ -2,8 +2,12 @@
 
 from operator import mul
 
+from exactbandits.arithmetic.errors import require_within
 from exactbandits.lp.basis import Basis
 from exactbandits.lp.model import Box, Row, resting_value
+
+MAX_TABLEAU_WORK = 10**9
+_LONG = 2**4096
 
 
 class Tableau(Basis):
@@ -71,6 +75,9 @@ class Tableau(Basis):
             solved = [-a for a in solved]
         else:
             new = -new
+        if new > _LONG:
+            work = len(lines) * len(solved) * (new.bit_length() // 64) ** 2
+            require_within("the work of one pivot (cells times their words squared)", work, MAX_TABLEAU_WORK)
         lines[i] = solved
         for r, line in enumerate(lines):
             if (weight := line[k]) and r != i:

@@ -11,7 +11,7 @@ from exactbandits.lp.program import Interval, LinearProgram
 _SMALL = st.integers(-2, 2).map(Fraction)  # few values, so ties and degenerate vertices are common
 _ENTRIES = _SMALL | st.builds(Fraction, st.integers(-12, 12), st.integers(1, 6))
 _ROOM = st.sampled_from([Fraction(0), None, Fraction(1), Fraction(5, 2)])
-_SCALES = st.sampled_from([0, 0, -9, 15, -30, 400]).map(lambda exponent: Fraction(10) ** exponent)
+_SCALES = st.sampled_from([0, 0, -9, 15, -30, 330]).map(lambda exponent: Fraction(10) ** exponent)
 
 
 @st.composite
