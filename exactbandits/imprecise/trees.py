@@ -1,6 +1,6 @@
 """Bandits whose outcome is a sequence, constrained step by step: chains, conditional trees and games.
 
-With `sizes` = (|G₀|, |G₁|, …), the outcomes are all sequences in lexicographic order, and a prefix is a tuple of indices.
+With `sizes` = (|G₀|, |G₁|, …), the outcomes are all sequences in lexicographic order. A prefix is a tuple of indices.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
