@@ -82,7 +82,7 @@ class BallSine:
 
 
 class BallSlice:
-    """U⁺ = U ∩ D, where U is the kernel of the equations: a smaller ball, with a rational `centre` and `squared_radius`.
+    """U⁺ = U ∩ D, where U is the kernel of the equations: a ball with a rational `centre` and `squared_radius`.
 
     A gamble is a linear functional on Y, or a convex Reward.
 
