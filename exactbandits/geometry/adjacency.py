@@ -36,7 +36,7 @@ def adjacent_pairs(zeros: Bitsets, first: Indices, second: Indices, rank: int, s
     keys = (len(first_simple) + len(second_simple)) * rank
     if len(first_simple) * len(second_simple) * len(zeros) > _HASH_STEPS * keys + _BLOCK:
         spend(_HASH_STEPS * keys)
-        yield _matching(zeros, first_simple, second_simple, needed)
+        yield from _matching(zeros, first_simple, second_simple, needed)
         yield from _sharing(zeros, first_simple, second_degenerate, needed, spend)
     else:
         yield from _sharing(zeros, first_simple, second, needed, spend)
@@ -72,19 +72,21 @@ def _sharing(zeros: Bitsets, first: Indices, second: Indices, needed: int, spend
             found, pending = [], 0
 
 
-def _matching(zeros: Bitsets, first: Indices, second: Indices, needed: int) -> Pairs:
+def _matching(zeros: Bitsets, first: Indices, second: Indices, needed: int) -> Iterator[Pairs]:
     """`_sharing` for simple rays, without trying every pair: hash each set of `needed` rows, and join equal hashes."""
     first_rays, first_keys = _edge_keys(zeros, first, needed)
-    second_rays, second_keys = _edge_keys(zeros, second, needed)
-    start = second_keys.searchsorted(first_keys)
-    counts = second_keys.searchsorted(first_keys, side="right") - start
-    matches = (start - counts.cumsum() + counts).repeat(counts) + np.arange(counts.sum())
-    # Hashes may collide, so a pair may be false or may come twice.
-    rays, others = np.divmod(
-        np.unique(first_rays.repeat(counts) * zeros.shape[1] + second_rays[matches]), zeros.shape[1]
-    )
-    true = _sizes(zeros.take(rays, axis=1) & zeros.take(others, axis=1)) >= needed
-    return rays[true], others[true]
+    step = max(1, 8 * _BLOCK // (needed + len(zeros) + 1))
+    for offset in range(0, len(second), step):
+        second_rays, second_keys = _edge_keys(zeros, second[offset : offset + step], needed)
+        start = first_keys.searchsorted(second_keys)
+        (hits,) = (first_keys.take(start, mode="clip") == second_keys).nonzero()
+        counts = first_keys.searchsorted(second_keys[hits], side="right") - start[hits]
+        matches = (start[hits] - counts.cumsum() + counts).repeat(counts) + np.arange(counts.sum())
+        # Hashes may collide, so a pair may be false or may come twice.
+        pairs = np.unique(first_rays[matches] * zeros.shape[1] + second_rays[hits].repeat(counts))
+        rays, others = np.divmod(pairs, zeros.shape[1])
+        true = _sizes(zeros.take(rays, axis=1) & zeros.take(others, axis=1)) >= needed
+        yield rays[true], others[true]
 
 
 def _edge_keys(zeros: Bitsets, rays: Indices, needed: int) -> tuple[Indices, Bitsets]:

@@ -11,14 +11,15 @@ from flint import fmpz_mat
 
 from exactbandits.geometry.insertion_order import insertion_order
 from exactbandits.geometry.integer_arrays import to_rows
-from exactbandits.geometry.integer_rows import Row, coprime
+from exactbandits.geometry.integer_rows import Row, coprime, minor_words
 from exactbandits.geometry.ray_sets import RayArrays, RayLists
 
 _FEW_RAYS = 48
+_SHORT_WORDS = 64
 
 
 class Cone:
-    """The cone span(lines) + cone(rays), in canonical form but for the order of the rays.
+    """The cone span(lines) + cone(rays), in canonical form but for the order of the rays, which may vary by platform.
 
     The lines are in reduced echelon form, the rays vanish at their pivots, and all are in lowest terms.
     `cuts` holds the rows that shaped the cone (the others were redundant), and bit k of `zeros[i]` says that
@@ -69,14 +70,17 @@ def extreme_rays(rows: Sequence[Sequence[int]], width: int, equations: Sequence[
     ([(1, -1, 0), (1, 1, 0)], [(0, 0, 1)])
     """
     ordered = insertion_order(rows, width - len(equations))
+    # Only the arrays count their work, and long numbers can make even a few rays slow.
+    few = _FEW_RAYS if minor_words([*equations, *ordered], width) <= _SHORT_WORDS else 0
     cuts, rays, lines = _simplicial_cone(ordered, width, equations)
     used = set(cuts)
     cone: RayLists | RayArrays = RayLists(rays)
     for row in ordered:
-        if row not in used and cone.cut(row, len(cuts)):
-            cuts.append(row)
-            if isinstance(cone, RayLists) and len(cone.rays) > _FEW_RAYS:
+        if row not in used:
+            if isinstance(cone, RayLists) and len(cone.rays) > few:
                 cone = RayArrays(cone, len(cuts))
+            if cone.cut(row, len(cuts)):
+                cuts.append(row)
     return Cone(cone, lines, cuts)
 
 

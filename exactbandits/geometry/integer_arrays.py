@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from exactbandits.arithmetic.errors import require_within
 
-MAX_ARRAY_BYTES = 400_000_000
+MAX_ARRAY_BYTES = 250_000_000
 
 Integers = NDArray[Any]
 Indices = NDArray[np.intp]

@@ -12,6 +12,7 @@ from exactbandits.arithmetic.matrices import over_common_denominator
 from exactbandits.arithmetic.numbers import MatrixLike, matrix, whole_number
 
 MAX_AMBIENT = 1_000
+MAX_ELIMINATION_STEPS = 4_000_000_000
 
 Row = tuple[int, ...]
 Scaled = list[tuple[Sequence[int], int]]  # rows of rationals, each as numerators over their least common denominator
@@ -62,10 +63,24 @@ def pivot(row: Sequence[int]) -> int:
     return row.index(next(filter(None, row)))
 
 
+def minor_words(rows: Sequence[Sequence[int]], width: int) -> int:
+    """A bound on the length of the rows' minors, in words. Refuses rows whose elimination would take too long."""
+    rank = min(len(rows), width)
+    if rank <= 32 and max(map(abs, chain.from_iterable(rows)), default=0) < 2**60:
+        return rank
+    # A minor is at most the product of its rows' ℓ1 norms.
+    bits = sorted([(sum(map(abs, row)) - 1).bit_length() for row in rows], reverse=True)
+    words = sum(bits[:rank]) // 64 + 1
+    steps = rank * max(len(rows), width) * words * (rank + words // 4)
+    require_within("the number of steps that an exact elimination needs", steps, MAX_ELIMINATION_STEPS)
+    return words
+
+
 def echelon(rows: Sequence[Sequence[int]]) -> tuple[Row, ...]:
     """The reduced echelon form without zero rows, each row in lowest terms with a positive pivot. It is canonical."""
     if not rows:
         return ()
+    minor_words(rows, len(rows[0]))
     reduced, denominator, rank = fmpz_mat(list(rows)).rref()
     if denominator < 0:
         reduced = -reduced

@@ -5,6 +5,7 @@ the cuts that vanish on it, which decides adjacency as geometry.adjacency explai
 up and serve few rays; numpy arrays serve many.
 """
 
+from collections.abc import Iterator
 from operator import mul
 
 import numpy as np
@@ -26,6 +27,7 @@ MAX_RAYS = 300_000
 MAX_ENUMERATION_STEPS = 10_000_000_000
 
 _FLOAT_BOUND = 2**1000
+_BATCH_ENTRIES = 1 << 15
 
 
 class RayLists:
@@ -91,8 +93,7 @@ class RayArrays:
         (kept,) = (signs >= 0).nonzero()
         y, x = self._crossed_edges(outside, (signs > 0).nonzero()[0], len(kept))
         values = signs if bound < INT64_BOUND else self._values_at(np.union1d(x, y), normal)
-        new = eliminate_all(self.rays.take(x, axis=0), values[x], self.rays.take(y, axis=0), values[y])
-        self._replace_rays(kept, new)
+        self._replace_rays(kept, self._crossings(x, y, values))
         zeros = self.zeros.take(np.concatenate([kept, x]), axis=1)
         zeros[:, len(kept) :] &= self.zeros.take(y, axis=1)
         if position // 64 == len(zeros):
@@ -142,11 +143,23 @@ class RayArrays:
         self._spend(2 * count * (self.rays.shape[1] + len(self.zeros)))
         return np.concatenate(batches, axis=1)
 
-    def _replace_rays(self, kept: Indices, new: Integers) -> None:
-        self.rays = np.concatenate([self.rays.take(kept, axis=0), new])
-        self.largest = max(self.largest, magnitude(new))
+    def _crossings(self, x: Indices, y: Indices, values: Integers) -> Iterator[Integers]:
+        """The new rays, a batch at a time: before their gcd is divided out they are twice as long."""
+        step = max(1, _BATCH_ENTRIES // self.rays.shape[1])
+        for start in range(0, len(x), step):
+            i, j = x[start : start + step], y[start : start + step]
+            yield eliminate_all(self.rays.take(i, axis=0), values[i], self.rays.take(j, axis=0), values[j])
+
+    def _replace_rays(self, kept: Indices, batches: Iterator[Integers]) -> None:
+        new, entries = [], len(kept) * self.rays.shape[1]
+        for batch in batches:
+            new.append(batch)
+            entries += batch.size
+            self.largest = max(self.largest, magnitude(batch))
+            require_room(entries, self.largest)
+        self.rays = np.concatenate([self.rays.take(kept, axis=0), *new])
         if self.rounded is not None and self.largest < _FLOAT_BOUND:
-            self.rounded = np.concatenate([self.rounded.take(kept, axis=0), new.astype(float)])
+            self.rounded = np.concatenate([self.rounded.take(kept, axis=0), *(batch.astype(float) for batch in new)])
 
     def _spend(self, steps: int) -> None:
         """A step is about the work of comparing two words."""

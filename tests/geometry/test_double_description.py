@@ -49,8 +49,8 @@ def test_arrays_agree_with_lists_on_larger_degenerate_cones(seed, monkeypatch):
     rows = random_cone(generator, width, count, entries)
     monkeypatch.setattr(double_description, "_FEW_RAYS", 0)
     in_arrays = described(extreme_rays(rows, width))
-    monkeypatch.setattr(adjacency, "_BLOCK", 64)
-    monkeypatch.setattr(adjacency, "_HASH_STEPS", -64)
+    monkeypatch.setattr(adjacency, "_BLOCK", 32)
+    monkeypatch.setattr(adjacency, "_HASH_STEPS", 0)
     assert in_arrays == described(extreme_rays(rows, width))
     monkeypatch.setattr(adjacency, "_mixed", lambda words, salt: words & 7)
     assert in_arrays == described(extreme_rays(rows, width)), "colliding hashes changed the answer"
@@ -82,6 +82,17 @@ def test_doubly_stochastic_matrices_are_mixtures_of_permutations():
 def test_the_cut_polytope_on_six_nodes_has_368_facets():
     cuts = [(*(a ^ b for a, b in combinations((0, *side), 2)), 1) for side in product((0, 1), repeat=5)]
     assert len(extreme_rays(cuts, 16).rays) == 368
+
+
+@pytest.mark.parametrize(("size", "bits"), [(100, 1000), (8, 300_000)])
+def test_a_huge_elimination_is_refused_before_it_starts(size, bits):
+    generator = random.Random(0)
+    with pytest.raises(LimitReached, match="elimination"):
+        extreme_rays([[generator.getrandbits(bits) for _ in range(size)] for _ in range(size)], size)
+
+
+def test_a_large_sparse_cone_is_not_refused():
+    assert len(extreme_rays(axes(300)[::2], 301).rays) == 300
 
 
 def test_too_many_rays_are_refused():

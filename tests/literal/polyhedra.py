@@ -51,10 +51,12 @@ def circuits(equations, width):
     """The minimal sets of dependent columns, each with its dependence."""
     found = {}
     for size in range(1, width + 1):
-        for support in map(frozenset, combinations(range(width), size)):
-            outside = [[int(i == j) for j in range(width)] for i in range(width) if i not in support]
-            if not any(smaller < support for smaller in found) and (vectors := kernel([*equations, *outside], width)):
-                found[support] = normal_form([x / vectors[0][min(support)] for x in vectors[0]])
+        for support in combinations(range(width), size):
+            if any(set(smaller) < set(support) for smaller in found):
+                continue
+            for vector in kernel([[row[j] for j in support] for row in equations], size):
+                entries = dict(zip(support, vector, strict=True))
+                found[support] = normal_form([entries.get(j, 0) / vector[0] for j in range(width)])
     return sorted(found.values())
 
 
