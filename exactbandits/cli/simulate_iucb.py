@@ -27,7 +27,8 @@ _MOST_SHOWN = 12
 @run_options
 def command(path: str, truth: str, eta: str | None, nature: str, blocks: bool, **options: Any) -> None:
     """Imprecise UCB on a linear imprecise bandit."""
-    bandit, hypothesis = read_bandit(path), truth.split(",") if "," in truth else truth
+    bandit: Any = read_bandit(path)  # the simulation says why, if it cannot run this kind
+    hypothesis = truth.split(",") if "," in truth else truth
     simulate = partial(simulate_iucb, bandit, hypothesis, eta=eta, nature=nature, blocks=blocks)
     execute(simulate, _report, partial(_text, [arm.name for arm in bandit.arms]), options)
 
@@ -77,7 +78,7 @@ def _advice_text(advice: Advice) -> str:
     if advice.horizon is None:
         lines.append("Nature's mean outcome on that arm fits every hypothesis, so only chance would end the cycle.")
     else:
-        lines.append(f"It would end at a horizon of about {to_decimal(Fraction(advice.horizon), 3):g}.")
+        lines.append(f"It would end at a horizon of about {int(to_decimal(Fraction(advice.horizon), 3)):,}.")
     if advice.eta is not None:
         enough = to_decimal(advice.eta.bounds(6)[0], 3, int)
         lines.append(f"On these outcomes it would end in time with --eta {enough:g}.")

@@ -12,7 +12,7 @@ from exactbandits.geometry.polyhedron import Polyhedron
 from exactbandits.geometry.slices import Slice
 from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.hull_bandit import HullBandit
-from exactbandits.simulation.learners.iucb_sets import Hypothesis, require_polytope
+from exactbandits.simulation.learners.iucb_sets import Hypothesis, polytope_of
 from exactbandits.simulation.natures import (
     NATURES,
     STATIONARY_NATURES,
@@ -40,10 +40,10 @@ class CredalEnvironment(Score):
     def __init__(
         self, bandit: Bandit | HullBandit, truth: Number | VectorLike, nature: Nature | None = None, learner: Any = None
     ) -> None:
-        require_polytope(bandit)
+        self.outcomes = polytope_of(bandit)
         super().__init__(len(bandit.arms))
         self.bandit, self.truth, self.learner = bandit, _read_truth(bandit, truth), learner
-        self._world = Bandit(bandit.outcomes, bandit.arms, [self._coordinates(self.truth)])
+        self._world = Bandit(self.outcomes, bandit.arms, [self._coordinates(self.truth)])
         self.best = max(self._world.lower_previsions[0])
         self._credal_sets: dict[int, Slice] = {}
         self._payoffs: dict[int, Vector] = {}
@@ -68,7 +68,7 @@ class CredalEnvironment(Score):
     def payoffs(self, arm: int) -> Vector:
         """Return the arm's reward at each listed outcome."""
         if arm not in self._payoffs:
-            self._payoffs[arm] = tuple(map(self.bandit.arms[arm].reward, self.bandit.outcomes.points))
+            self._payoffs[arm] = tuple(map(self.bandit.arms[arm].reward, self.outcomes.points))
         return self._payoffs[arm]
 
     def move(self, round: int, arm: int) -> Move:
@@ -84,11 +84,12 @@ class CredalEnvironment(Score):
 
     def respond(self, round: int, action: int, streams: Streams, /) -> int | Vector:
         move = self.move(round, action)
+        outcome: int | Vector
         if move.drawn:
-            outcome: int | Vector = move.distribution.draw(streams[NATURE_SLOT], round)
-            self.charge(action, 1, self.payoffs(action)[outcome])  # type: ignore[index]
+            outcome = move.distribution.draw(streams[NATURE_SLOT], round)
+            self.charge(action, 1, self.payoffs(action)[outcome])
         else:
-            outcome = self.bandit.outcomes.mean(move.weights)
+            outcome = self.outcomes.mean(move.weights)
             self.charge(action, 1, self.mean_reward(action, move))
         self._last = action, outcome
         return outcome
@@ -97,7 +98,7 @@ class CredalEnvironment(Score):
         """Return what a move pays on average."""
         if move.drawn:
             return dot(move.weights, self.payoffs(arm))
-        return self.bandit.arms[arm].reward(self.bandit.outcomes.mean(move.weights))
+        return self.bandit.arms[arm].reward(self.outcomes.mean(move.weights))
 
     def charge(self, arm: int, rounds: int, reward: Fraction) -> None:
         """Record rounds on one arm, and their total reward."""
@@ -109,7 +110,7 @@ class CredalEnvironment(Score):
         return rounds * self.best - self._received
 
     def regret_range(self, rounds: int, /) -> tuple[Fraction, Fraction]:
-        outcomes, rewards = self.bandit.outcomes, {arm.reward for arm in self.bandit.arms}
+        outcomes, rewards = self.outcomes, {arm.reward for arm in self.bandit.arms}
         highest = max(reward(reward.highest(outcomes)) for reward in rewards)
         lowest = min(reward(reward.lowest(outcomes)) for reward in rewards)
         return rounds * (self.best - highest), rounds * (self.best - lowest)
@@ -120,7 +121,7 @@ class CredalEnvironment(Score):
         move = self.move(round, action)
         if move.drawn:
             return [(move.weights[outcome], outcome) for outcome in move.support]
-        return [(Fraction(1), self.bandit.outcomes.mean(move.weights))]
+        return [(Fraction(1), self.outcomes.mean(move.weights))]
 
     def expected_cost(self, round: int, action: int, /) -> Fraction:
         return self.best - self.mean_reward(action, self.move(round, action))

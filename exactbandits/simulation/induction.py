@@ -49,8 +49,8 @@ def worst_nature(
 
     >>> from exactbandits.imprecise.families import square
     >>> from exactbandits.simulation.learners.iucb import IUCB
-    >>> worst_nature(IUCB(square(), eta="1/2"), square(), truth=12, horizon=6).regret
-    Fraction(...)
+    >>> worst_nature(IUCB(square(), eta="1/2"), square(), truth=11, horizon=6).regret
+    Fraction(176229, 1048576)
     """
     horizon = whole_number(horizon, "horizon", minimum=1)
     require_within("the horizon", horizon, MAX_BRANCHES)

@@ -118,7 +118,7 @@ def _advice(learner: IUCB, environment: CredalEnvironment, retune: bool) -> Advi
     [cycle], bandit = learner.cycles, learner.bandit
     drift = seen = learner.spread(scale(Fraction(1, cycle.length), cycle.sum))
     if environment.function is None:
-        drift = learner.spread(bandit.outcomes.mean(environment.move(0, cycle.arm).weights))
+        drift = learner.spread(environment.outcomes.mean(environment.move(0, cycle.arm).weights))
     enough = sqrt(cycle.length) * seen / threshold(bandit, Real(1)) if seen else None
     if not drift:
         return Advice(enough, None)

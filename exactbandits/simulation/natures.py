@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from exactbandits.arithmetic.errors import BadInput
-from exactbandits.arithmetic.matrices import apply, combine, scale
+from exactbandits.arithmetic.matrices import Row, apply, combine, scale
 from exactbandits.arithmetic.numbers import Matrix, Vector, VectorLike, rational_text, vector
 from exactbandits.geometry.slices import Slice
 from exactbandits.imprecise.rewards import Reward
@@ -90,9 +90,9 @@ def fooling_move(credal_set: Slice, reward: Reward, believed: Matrix) -> Move:
     outcomes = credal_set.outcomes
     size = len(outcomes.points)
     unused = [0] * (2 * size)
-    equations = [[0, *[1] * size, *unused], *([0, *row, *unused] for row in credal_set.weights.rows)]
+    equations: list[Row] = [[0, *[1] * size, *unused], *([0, *row, *unused] for row in credal_set.weights.rows)]
     equations += [[0, *row, *scale(-1, row), *row] for row in map(outcomes.values, believed)]
-    pieces = [[-1, *outcomes.values(piece), *unused] for piece in reward.pieces]
+    pieces: list[Row] = [[-1, *outcomes.values(piece), *unused] for piece in reward.pieces]
     program = LinearProgram(
         [0] * (1 + size) + [1] * (2 * size),
         at_most=(pieces, [0] * len(pieces)),

@@ -24,7 +24,7 @@ MAX_STRETCHES = 10**7
 
 _BLOCK_SLOT, _SPLIT_SLOT = 3, 4
 _SPLIT_STRIDE = 0x9E3779B97F4A7C15F39CC0605CEDC835  # 2^128 over the golden ratio: it keeps the splits' words far apart
-_FORECAST_EVERY = 2**14
+_FORECAST_EVERY = 2**13
 
 
 class Stretches:
@@ -42,7 +42,7 @@ class Stretches:
         while self._played < stop:
             arm, cycle = learner.act(), len(learner.ended_cycles)
             move = self._environment.move(self._played, arm)
-            reach = learner.reach(move.support if move.drawn else [move.weights])
+            reach = learner.reach(move.support if _is_random(move) else [move.weights])
             end = self._horizon if self._blocks and _is_random(move) else stop
             while self._played < stop and len(learner.ended_cycles) == cycle:
                 self._play(arm, move, learner.stretch(reach, end - self._played))

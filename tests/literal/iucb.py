@@ -37,12 +37,16 @@ def unit_ball_of_Z_bar(bandit):
 
 def distance(ball, arm, theta, y):
     """Minimise ‖u‖ over u = θ − z with F̄(x, z, y) = 0."""
-    return LinearProgram(
-        [0] * len(ball[0]) + [1],
-        at_most=([[*row, -1] for row in ball], [0] * len(ball)),
-        equal=([[*row, 0] for row in F_bar(arm, y)], F(arm, theta, y)),
-        bounds=(None, None),
-    ).solve().value
+    return (
+        LinearProgram(
+            [0] * len(ball[0]) + [1],
+            at_most=([[*row, -1] for row in ball], [0] * len(ball)),
+            equal=([[*row, 0] for row in F_bar(arm, y)], F(arm, theta, y)),
+            bounds=(None, None),
+        )
+        .solve()
+        .value
+    )
 
 
 def worst_case(bandit, arm, theta):

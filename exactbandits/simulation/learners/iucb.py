@@ -10,7 +10,7 @@ from operator import add
 from typing import Self
 
 from exactbandits.arithmetic.errors import BadInput, LimitReached, located
-from exactbandits.arithmetic.matrices import transpose
+from exactbandits.arithmetic.matrices import ONE, transpose
 from exactbandits.arithmetic.numbers import Number, Vector, VectorLike, index, vector
 from exactbandits.arithmetic.real import Real
 from exactbandits.geometry.outcomes import Outcomes
@@ -18,12 +18,20 @@ from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.bounds import recommended_eta
 from exactbandits.imprecise.hull_bandit import HullBandit
 from exactbandits.lp.program import LinearProgram
-from exactbandits.simulation.learners.iucb_sets import FiniteSet, Hypothesis, PolytopeSet, Survivors, all_hypotheses
+from exactbandits.simulation.learners.iucb_sets import (
+    FiniteSet,
+    Hypothesis,
+    PolytopeSet,
+    Survivors,
+    all_hypotheses,
+    polytope_of,
+)
 from exactbandits.simulation.learners.iucb_stop import StopRule, Weights
 
 MAX_CYCLES = 30_000
 
 _LONGEST_STRETCH = 2**62
+_CHEAP_NORM_DIMENSION = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +70,9 @@ class IUCB:
         hypotheses = all_hypotheses(bandit)
         self.bandit, self.eta = bandit, _read_eta(bandit, eta, horizon)
         self.ended_cycles: tuple[Cycle, ...] = ()
-        self._size = len(bandit.outcomes.points)
+        self._outcomes = polytope_of(bandit)
+        self._size = len(self._outcomes.points)
+        self._unchecked = 0
         self._choose(hypotheses)
         self._start_cycle()
 
@@ -74,14 +84,10 @@ class IUCB:
         """Learn the outcome of the arm that `act` chose: the index of a listed outcome, or any point of D."""
         if arm != self._arm:
             raise BadInput(f"IUCB chose arm {self._arm}, and cannot learn from arm {arm!r}")
-        if isinstance(outcome, int | Integral):
-            weights: list[int] | Vector = [0] * self._size
-            weights[index(outcome, "the outcome", self._size)] = 1  # type: ignore[index]
-        else:
-            weights = _weights_of(self.bandit.outcomes, outcome)
+        weights = _weights_of(self._outcomes, outcome)
         if not self._unchecked:
             self._unchecked = self.stretch(self.reach(range(self._size)), _LONGEST_STRETCH)
-        self._add(weights, 1, listed=isinstance(weights, list))
+        self._add(weights, 1, listed=isinstance(outcome, int | Integral))
         self._unchecked -= 1
         if not self._unchecked:
             self._check()
@@ -98,7 +104,7 @@ class IUCB:
 
     def spread(self, mean: VectorLike) -> Fraction:
         """Return the largest distance from a surviving hypothesis to V(arm, mean), for a point of D."""
-        point = vector(mean, "the mean", self.bandit.outcomes.ambient)
+        point = vector(mean, "the mean", self._outcomes.ambient)
         return self._set.spread(self._arm, point) if self.survivors else Fraction(0)
 
     def reach(self, outcomes: Iterable[int | Weights]) -> int:
@@ -127,7 +133,7 @@ class IUCB:
 
     def _start_cycle(self) -> None:
         self._weights: Weights = (0,) * self._size
-        self._rounds = self._bound = self._unchecked = 0
+        self._rounds = self._bound = 0
         self._listed = True
 
     def _choose(self, hypotheses: FiniteSet | PolytopeSet) -> None:
@@ -135,7 +141,9 @@ class IUCB:
         self.hypothesis: Hypothesis | None = None
         if hypotheses.members:
             self.hypothesis, self._arm = hypotheses.optimistic()
-            self._rule = StopRule(partial(_spread, hypotheses, self._arm), self._size, threshold(self.bandit, self.eta))
+            spread = partial(_spread, hypotheses, self._outcomes, self._arm)
+            ceiling = Real(self.bandit.R).rational if self.bandit.D_W > _CHEAP_NORM_DIMENSION else None
+            self._rule = StopRule(spread, self._size, threshold(self.bandit, self.eta), ceiling)
 
     def _add(self, weights: Weights, rounds: int, listed: bool) -> None:
         self._weights = tuple(map(add, self._weights, weights))
@@ -149,7 +157,7 @@ class IUCB:
         if (bound := self._rule.check(self._weights, self._rounds)) is not None:
             self._bound = bound
             return
-        narrowed = self._set.narrowed(self._arm, _total(self.bandit.outcomes, self._weights), self._rounds, self.eta)
+        narrowed = self._set.narrowed(self._arm, _total(self._outcomes, self._weights), self._rounds, self.eta)
         self.ended_cycles += (self._cycle(narrowed, ended=True),)
         self._start_cycle()
         if narrowed != self._set:
@@ -163,7 +171,7 @@ class IUCB:
             hypothesis=self.hypothesis,
             length=self._rounds,
             counts=tuple(map(int, self._weights)) if self._listed else None,
-            sum=_total(self.bandit.outcomes, self._weights),
+            sum=_total(self._outcomes, self._weights),
             survivors=after.members,
             ended=ended,
         )
@@ -189,17 +197,21 @@ def _total(outcomes: Outcomes, weights: Weights) -> Vector:
     return outcomes.mean(tuple(map(Fraction, weights)))
 
 
-def _spread(hypotheses: FiniteSet | PolytopeSet, arm: int, weights: Weights) -> Fraction:
-    return hypotheses.spread(arm, _total(hypotheses.bandit.outcomes, weights))
+def _spread(hypotheses: FiniteSet | PolytopeSet, outcomes: Outcomes, arm: int, weights: Weights) -> Fraction:
+    return hypotheses.spread(arm, _total(outcomes, weights))
 
 
-def _weights_of(outcomes: Outcomes, outcome: VectorLike) -> Vector:
-    """Write a point of D as a mixture of the listed outcomes. Which mixture it is changes no choice."""
+def _weights_of(outcomes: Outcomes, outcome: int | VectorLike) -> Weights:
+    """Write an outcome as a mixture of the listed ones. Which mixture it is changes no choice."""
+    if isinstance(outcome, int | Integral):
+        weights = [0] * len(outcomes.points)
+        weights[index(outcome, "the outcome", len(weights))] = 1
+        return weights
     point = vector(outcome, "the outcome", outcomes.ambient)
     if outcomes.is_simplex and min(point) >= 0 and sum(point) == 1:
         return point
-    rows = [*transpose(outcomes.points), [1] * len(outcomes.points)]
-    mixture = LinearProgram([0] * len(outcomes.points), equal=(rows, [*point, 1])).solve()
+    rows = [*transpose(outcomes.points), (ONE,) * len(outcomes.points)]
+    mixture = LinearProgram([0] * len(outcomes.points), equal=(rows, [*point, ONE])).solve()
     if mixture.status != "optimal":
         raise BadInput("the outcome is not in D: give a mixture of the listed outcomes, or the index of one")
     return mixture.point

@@ -7,15 +7,15 @@ arguments of Kosoy, Lemmas A.1 and A.8.) So no program over the quotient space i
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from math import ceil
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from exactbandits.arithmetic.errors import LimitReached, Unsupported
 from exactbandits.arithmetic.matrices import apply, combine, dot, multiply, scale, transpose
 from exactbandits.arithmetic.numbers import Matrix, Vector
 from exactbandits.arithmetic.real import Real, sqrt
 from exactbandits.geometry.ball import Ball
+from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.geometry.polyhedron import Polyhedron
 from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.hull_bandit import HullBandit
@@ -47,9 +47,14 @@ class FiniteSet:
 
     def narrowed(self, arm: int, total: Vector, rounds: int, eta: Real) -> "FiniteSet":
         """Keep the hypotheses within η/√rounds of the cycle's mean outcome."""
-        residuals, limit = self._residuals(arm, total), eta**2 * rounds
-        small = {residual for residual in set(residuals) if limit >= self.bandit.W(residual) ** 2}
-        return FiniteSet(self.bandit, tuple(h for h, w in zip(self.members, residuals, strict=True) if w in small))
+        norm, residuals, limit = self.bandit.W, self._residuals(arm, total), eta**2 * rounds
+        # One part of the norm already rules out most, and the whole norm measures the rest together.
+        measure = norm.parts[0] if norm.functionals is None else norm
+        small = [residual for residual in dict.fromkeys(residuals) if limit >= measure(residual) ** 2]
+        while measure is not norm and small and limit < (peak := norm.longest(tuple(small))).value ** 2:
+            del small[peak.position]
+        kept = set(small)
+        return FiniteSet(self.bandit, tuple(h for h, w in zip(self.members, residuals, strict=True) if w in kept))
 
     def _residuals(self, arm: int, total: Vector) -> list[Vector]:
         on_hypotheses = [apply(constraint, total) for constraint in self.bandit.arms[arm].constraints]
@@ -81,7 +86,7 @@ class PolytopeSet:
         """
         [constraint], pieces = self.bandit.arms[arm].constraints, self.bandit.arms[arm].reward.pieces
         functionals = [*(scale(sign, row) for row in multiply(self.members, constraint)), *pieces]
-        rows = [(*row, -1) for row in multiply(self.bandit.outcomes.points, transpose(functionals))]
+        rows = [(*row, -1) for row in multiply(polytope_of(self.bandit).points, transpose(functionals))]
         return LinearProgram(
             [0] * len(functionals) + [1],
             at_least=(rows, [0] * len(rows)),
@@ -102,19 +107,15 @@ class PolytopeSet:
             raise LimitReached("the confidence radius η/√τ fell to 2^-64, the finest that is used: choose a larger η")
         normal = self._normal(arm, total)
         slab = Polyhedron.from_inequalities([(radius * rounds, *scale(sign, normal)) for sign in (1, -1)])
-        return PolytopeSet(self.bandit, tuple(sorted((self.polyhedron & slab).vertices)))
-
-    @cached_property
-    def polyhedron(self) -> Polyhedron:
-        return Polyhedron.from_generators(self.members, ambient=len(self.bandit.hypotheses[0]))
+        return PolytopeSet(self.bandit, tuple(sorted((Polyhedron.from_generators(self.members) & slab).vertices)))
 
     def _normal(self, arm: int, total: Vector) -> Vector:
         """Return a with ‖F(arm, θ, total)‖ = |a·θ|."""
-        return scale(self.bandit.norm_W([1]), apply(self.bandit.arms[arm].constraints[0], total))
+        return scale(cast(Fraction, self.bandit.norm_W([1])), apply(self.bandit.arms[arm].constraints[0], total))
 
 
-def require_polytope(bandit: Bandit | HullBandit) -> None:
-    """Refuse what has no list of outcomes to draw from."""
+def polytope_of(bandit: Bandit | HullBandit) -> Outcomes:
+    """Return the listed outcomes, and refuse a bandit that has none to draw from."""
     if isinstance(getattr(bandit, "outcomes", None), Ball):
         raise Unsupported(
             "a simulation needs a polytope of outcomes: on a ball, nature's worst outcome is irrational. "
@@ -125,11 +126,12 @@ def require_polytope(bandit: Bandit | HullBandit) -> None:
             f"a simulation needs a Bandit or a HullBandit, not a {type(bandit).__name__}. "
             "For a continuum of another kind, list a grid of hypotheses, which makes a bandit of its own."
         )
+    return cast(Outcomes, bandit.outcomes)
 
 
 def all_hypotheses(bandit: Bandit | HullBandit) -> FiniteSet | PolytopeSet:
     """Return the first confidence set, or say why IUCB cannot be run exactly on this bandit."""
-    require_polytope(bandit)
+    polytope_of(bandit)
     if isinstance(bandit, Bandit):
         return FiniteSet(bandit, tuple(range(len(bandit.hypotheses))))
     if bandit.D_W != 1:

@@ -25,13 +25,20 @@ _SCALE = 1 << 64
 
 
 class StopRule:
-    """The rule of one cycle, for the seminorm `spread` on `outcomes` weights, and K = `threshold`."""
+    """The rule of one cycle, for the seminorm `spread` on `outcomes` weights, and K = `threshold`.
 
-    def __init__(self, spread: Callable[[Weights], Fraction], outcomes: int, threshold: Real) -> None:
+    A `ceiling` on the spread of every listed outcome spares measuring them.
+    """
+
+    def __init__(
+        self, spread: Callable[[Weights], Fraction], outcomes: int, threshold: Real, ceiling: Fraction | None
+    ) -> None:
         self._spread, self._outcomes = spread, outcomes
         self._square = threshold**2
         self._square_below = floor(self._square * _SCALE**2)
-        self._reaches: dict[int, int] = {}
+        self._reaches: dict[int, int] = (
+            {} if ceiling is None else dict.fromkeys(range(outcomes), ceil(ceiling * _SCALE))
+        )
         self._anchor: tuple[Weights, int, int] = (0,) * outcomes, 1, 0
 
     def reach(self, outcome: int | Weights) -> int:
@@ -55,11 +62,10 @@ class StopRule:
     def _extrapolate(self, weights: Weights, rounds: int) -> tuple[int, int]:
         """Return bounds on λM(s₀) and M(s − λs₀)."""
         old_weights, old_rounds, old_bound = self._anchor
-        noise = sum(
-            self.reach(outcome) * abs(deviation)
-            for outcome, (new, old) in enumerate(zip(weights, old_weights, strict=True))
-            if (deviation := new * old_rounds - old * rounds)
-        )
+        noise: int | Fraction = 0
+        for outcome, (new, old) in enumerate(zip(weights, old_weights, strict=True)):
+            if deviation := new * old_rounds - old * rounds:
+                noise += abs(deviation * self.reach(outcome))
         return -(-old_bound * rounds // old_rounds), -(-noise // old_rounds)
 
     def stretch(self, bound: int, rounds: int, reach: int, most: int) -> int:
