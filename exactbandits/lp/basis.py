@@ -15,6 +15,7 @@ class Basis(ABC):
     basic: list[int]
     nonbasic: list[int]
     rest: list[int]
+    culprit: int | None = None  # to try first: its row or column is said to show that there is no optimum
 
     @abstractmethod
     def values(self) -> tuple[list[int], list[int]]:

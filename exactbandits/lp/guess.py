@@ -1,12 +1,17 @@
 """Ask HiGHS, in floats, for a basis that is probably optimal. Nothing it says is trusted."""
 
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
+from threading import Event
+from typing import Any
 
 import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbandits.lp.model import Box, Limits, Row
+from exactbandits.lp.model import Box, Guess, Limits, Row
+
+Integers = NDArray[np.signedinteger]
 
 _OPTIONS: dict[str, bool | str | float] = {
     "output_flag": False,
@@ -23,37 +28,38 @@ _ATTEMPTS: list[dict[str, str | int]] = [
 ]
 _BASIC, _AT_UPPER = int(highspy.HighsBasisStatus.kBasic), int(highspy.HighsBasisStatus.kUpper)
 _BY_ROW, _MINIMIZE = int(highspy.MatrixFormat.kRowwise), int(highspy.ObjSense.kMinimize)
-_SLICE = 5_000  # iterations between returns to Python, which is where Ctrl-C is heard
+_WIDE_RANGE = 24  # bits between the entries of one row
+_FITTING_PASSES = 500
+_LONG_RUN = 3_000  # variables and rows
 _LARGEST_EXPONENT = 60  # HiGHS reads 1e20 as infinite
 
 
 class Guesser:
-    """A float copy of the rows. Each row, then each column, is scaled by a power of two to bring its peak near 1."""
+    """A float copy of the rows. Rows and columns are scaled by powers of two to bring the entries near 1."""
 
     def __init__(self, rows: list[Row], width: int) -> None:
         self._width = width
-        self._highs = highspy.Highs()
+        self._highs: Any = highspy.Highs()  # its stubs lack the rays
         self._last_basis: highspy.HighsBasis | None = None
         for option, value in _OPTIONS.items():
             self._highs.setOptionValue(option, value)
-        # Iteration limits, unlike time limits, give the same guess on every run.
-        self._highs.setOptionValue("simplex_iteration_limit", _SLICE)
-        self._slices = 2 + 20 * (width + len(rows)) // _SLICE
+        # An iteration limit, unlike a time limit, gives the same guess on every run.
+        self._highs.setOptionValue("simplex_iteration_limit", 20_000 + 30 * (width + len(rows)))
         lengths = [len(row.entries) for row in rows]
         row_of = np.repeat(np.arange(len(rows)), lengths)
         column_of = np.fromiter(chain.from_iterable(row.columns for row in rows), np.int32, len(row_of))
         mantissas, exponents = _split(list(chain.from_iterable(row.entries for row in rows)))
         kept = mantissas != 0
         row_of, column_of, mantissas, exponents = row_of[kept], column_of[kept], mantissas[kept], exponents[kept]
-        row_shifts = _peaks(exponents, row_of, len(rows))
-        exponents -= row_shifts[row_of]
-        column_shifts = _peaks(exponents, column_of, width)
+        row_shifts, column_shifts = _scaling(exponents, row_of, column_of, len(rows), width)
+        exponents -= row_shifts[row_of] + column_shifts[column_of]
         self._shifts = np.concatenate([column_shifts, -row_shifts])
         starts = np.searchsorted(row_of, np.arange(len(rows))).astype(np.int32)
-        self._matrix = starts, column_of, np.ldexp(mantissas, exponents - column_shifts[column_of])
+        self._row_of = row_of
+        self._matrix = starts, column_of, np.ldexp(mantissas, exponents)
 
-    def guess(self, box: Box, cost: list[int]) -> tuple[list[int], list[bool]] | None:
-        """Return the basic variables and, for every variable, whether it rests at its upper bound; or None."""
+    def guess(self, box: Box, cost: list[int]) -> Guess | None:
+        """Return the basis at which HiGHS ends, or None if it breaks down."""
         highs, width, size = self._highs, self._width, len(box.lower)
         ends = _centred([end or 0 for end in box.lower + box.upper], np.tile(self._shifts, 2))
         lower = np.where(_absent(box.lower), -np.inf, ends[:size])
@@ -67,25 +73,54 @@ class Guesser:
         if self._last_basis is not None:
             highs.setBasis(self._last_basis)
         for options in _ATTEMPTS:
-            self._run(options)
+            for option, value in options.items():
+                highs.setOptionValue(option, value)
+            self._run()
             found = highs.getBasis()
             statuses = list(map(int, found.col_status + found.row_status))
             if found.valid and len(statuses) == size and statuses.count(_BASIC) == size - width:
                 self._last_basis = found
-                return [j for j in range(size) if statuses[j] == _BASIC], [status == _AT_UPPER for status in statuses]
+                basic = np.array(statuses) == _BASIC
+                at_upper = [status == _AT_UPPER for status in statuses]
+                return Guess(np.flatnonzero(basic).tolist(), at_upper, self._culprit(basic))
             highs.clearSolver()
         return None
 
-    def _run(self, options: dict[str, str | int]) -> None:
-        for option, value in options.items():
-            self._highs.setOptionValue(option, value)
-        for _ in range(self._slices):
+    def _run(self) -> None:
+        """Leave a long run to another thread, so that this one hears Ctrl-C.
+
+        highspy's own way shares one lock among all solvers, and an exception inside a callback crashes it.
+        """
+        if len(self._shifts) <= _LONG_RUN:
             self._highs.run()
-            if self._highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
-                return
+            return
+        stop = Event()
+        self._highs.cbSimplexInterrupt.clear()
+        self._highs.cbSimplexInterrupt.subscribe(lambda event: event.interrupt(stop.is_set()))
+
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                pool.submit(self._highs.run).result()
+            finally:
+                stop.set()
+
+    def _culprit(self, basic: NDArray[np.bool]) -> int | None:
+        """Return the one basic variable in HiGHS's proof of infeasibility, or the one nonbasic variable in its ray."""
+        highs, width = self._highs, self._width
+        _, columns, entries = self._matrix
+        status = highs.getModelStatus()
+        if status == highspy.HighsModelStatus.kInfeasible and highs.getDualRayExist()[1]:
+            y = highs.getDualRay()[2]
+            weights = np.concatenate([np.bincount(columns, entries * y[self._row_of], width), y]) * basic
+        elif status == highspy.HighsModelStatus.kUnbounded and highs.getPrimalRayExist()[1]:
+            x = highs.getPrimalRay()[2]
+            weights = np.concatenate([x, np.bincount(self._row_of, entries * x[columns], len(basic) - width)]) * ~basic
+        else:
+            return None
+        return int(np.abs(weights).argmax())
 
 
-def _split(integers: list[int]) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+def _split(integers: list[int]) -> tuple[NDArray[np.float64], Integers]:
     """Return mantissas and binary exponents, of integers of any size."""
     try:
         mantissas, exponents = np.frexp(np.array(integers, dtype=np.float64))
@@ -94,14 +129,38 @@ def _split(integers: list[int]) -> tuple[NDArray[np.float64], NDArray[np.int64]]
     return mantissas, exponents.astype(np.int64)
 
 
-def _peaks(exponents: NDArray[np.int64], groups: NDArray[np.integer], count: int) -> NDArray[np.int64]:
+def _scaling(
+    exponents: Integers, row_of: Integers, column_of: Integers, height: int, width: int
+) -> tuple[Integers, Integers]:
+    """Return the exponents to take off each row and each column, so that the peak of each is near 1.
+
+    If that leaves tiny entries, the columns' units are far apart. They are then first fitted to the exponents by least
+    squares (Curtis and Reid's scaling), which undoes any choice of units.
+    """
+    row_shifts = _peaks(exponents, row_of, height)
+    if np.min(exponents - row_shifts[row_of], initial=0) < -_WIDE_RANGE:
+        units = np.zeros(width)
+        row_counts, column_counts = np.bincount(row_of, minlength=height), np.bincount(column_of, minlength=width)
+        for _ in range(_FITTING_PASSES):
+            means = np.bincount(row_of, exponents - units[column_of], height) / np.maximum(row_counts, 1)
+            units, before = (
+                np.bincount(column_of, exponents - means[row_of], width) / np.maximum(column_counts, 1),
+                units,
+            )
+            if np.abs(units - before).max() < 0.02:
+                break
+        row_shifts = _peaks(exponents - np.rint(units).astype(np.int64)[column_of], row_of, height)
+    return row_shifts, _peaks(exponents - row_shifts[row_of], column_of, width)
+
+
+def _peaks(exponents: Integers, groups: Integers, count: int) -> Integers:
     unset = np.iinfo(np.int64).min
     peaks = np.full(count, unset)
     np.maximum.at(peaks, groups, exponents)
     return np.where(peaks == unset, 0, peaks)
 
 
-def _centred(integers: list[int], shifts: NDArray[np.int64]) -> NDArray[np.float64]:
+def _centred(integers: list[int], shifts: Integers) -> NDArray[np.float64]:
     """Return integers·2^shifts as floats, times one more power of two that brings the typical one near 1."""
     mantissas, exponents = _split(integers)
     exponents = exponents + shifts

@@ -52,6 +52,14 @@ class Cost(NamedTuple):
     scale: int
 
 
+class Guess(NamedTuple):
+    """A proposed basis, the variables that rest at their upper bounds, and the culprit (see `Basis`)."""
+
+    basic: list[int]
+    at_upper: list[bool]
+    culprit: int | None = None
+
+
 def resting_value(lower: int | None, upper: int | None, prefer_upper: bool) -> int:
     """Return where a nonbasic variable sits: at a bound, or at 0 if it has none."""
     if upper is not None and (prefer_upper or lower is None):

@@ -75,6 +75,7 @@ def _violation(basis: Basis, lower: Limits, upper: Limits, ranks: Ranks) -> tupl
     """Return the position of a basic variable outside its bounds, the bound, and whether the variable must rise."""
     values, denominators = basis.values()
     basic = basis.basic
+    culprit = None if ranks else basis.culprit
     found, worst, worst_denominator = None, 0, 1
     for i, j in enumerate(basic):
         value, denominator = values[i], denominators[i]
@@ -84,6 +85,8 @@ def _violation(basis: Basis, lower: Limits, upper: Limits, ranks: Ranks) -> tupl
             rise = False
         else:
             continue
+        if j == culprit:
+            return i, bound, rise
         if found is None or (
             ranks[j] < ranks[basic[found[0]]] if ranks else excess * worst_denominator > worst * denominator
         ):
@@ -154,6 +157,8 @@ def _primal_simplex(basis: Basis, lower: Limits, upper: Limits) -> Unbounded | N
         pivots += 1
         merits = [-ranks[j] for j in basis.nonbasic] if ranks else list(map(abs, slopes))
         k = max(candidates, key=merits.__getitem__)
+        if basis.culprit is not None and not ranks:
+            k = next((other for other in candidates if basis.nonbasic[other] == basis.culprit), k)
         ahead, behind = (upper, lower) if slopes[k] < 0 else (lower, upper)
         rates, step = basis.column(k)
         leaving, bound, room, rate = _first_blocked(basis, rates, ahead, behind, ranks)

@@ -8,7 +8,7 @@ from itertools import product
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.lp.basis import Basis
 from exactbandits.lp.factored import Factored
-from exactbandits.lp.model import Box, Cost, Row, resting_value
+from exactbandits.lp.model import Box, Cost, Guess, Row, resting_value
 from exactbandits.lp.simplex import Infeasible, Unbounded, minimize, minimize_lexicographically
 from exactbandits.lp.solution import Multipliers, Solution, Vertex
 from exactbandits.lp.tableau import Tableau
@@ -62,18 +62,20 @@ def _guessing(rows: list[Row], width: int) -> Start:
 
     guesser = Guesser(rows, width)
 
-    def factored(basic: list[int], at_upper: list[bool], box: Box, cost: list[int]) -> Factored:
-        nonbasic = sorted(set(range(len(box.lower))).difference(basic))
-        rest = [resting_value(box.lower[j], box.upper[j], at_upper[j]) for j in nonbasic]
-        return Factored(rows, basic, nonbasic, rest, cost)
+    def factored(guess: Guess, box: Box, cost: list[int]) -> Factored:
+        nonbasic = sorted(set(range(len(box.lower))).difference(guess.basic))
+        rest = [resting_value(box.lower[j], box.upper[j], guess.at_upper[j]) for j in nonbasic]
+        basis = Factored(rows, guess.basic, nonbasic, rest, cost)
+        basis.culprit = guess.culprit
+        return basis
 
     def start(box: Box, cost: list[int]) -> Basis:
         if guess := guesser.guess(box, cost):
             with suppress(ZeroDivisionError):
-                return factored(*guess, box, cost)
+                return factored(guess, box, cost)
         if len(rows) * width <= TABLEAU_CELLS:
             return Tableau(rows, box, cost)
-        return factored(list(range(width, len(box.lower))), [c < 0 for c in cost], box, cost)
+        return factored(Guess(list(range(width, len(box.lower))), [c < 0 for c in cost]), box, cost)
 
     return start
 

@@ -6,7 +6,7 @@ from exactbandits.arithmetic.errors import require_within
 from exactbandits.lp.basis import Basis
 from exactbandits.lp.model import Box, Row, resting_value
 
-MAX_TABLEAU_WORK = 10**9
+MAX_TABLEAU_WORK = 4 * 10**9
 _LONG = 2**4096
 
 
@@ -17,6 +17,8 @@ class Tableau(Basis):
     basis's determinant, all of these are minors of an integer matrix, so every division below is exact. A line that a
     pivot does not change keeps the older determinant as its denominator, which makes sparse programs cheap.
     """
+
+    _work = 0
 
     def __init__(self, rows: list[Row], box: Box, cost: list[int]) -> None:
         width = len(cost)
@@ -76,8 +78,8 @@ class Tableau(Basis):
         else:
             new = -new
         if new > _LONG:
-            work = len(lines) * len(solved) * (new.bit_length() // 64) ** 2
-            require_within("the work of one pivot (cells times their words squared)", work, MAX_TABLEAU_WORK)
+            self._work += len(lines) * len(solved) * (new.bit_length() // 64) ** 2
+            require_within("the work of pivoting on long numbers (cells times words²)", self._work, MAX_TABLEAU_WORK)
         lines[i] = solved
         for r, line in enumerate(lines):
             if (weight := line[k]) and r != i:

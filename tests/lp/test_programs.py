@@ -14,8 +14,9 @@ from hypothesis import strategies as st
 from literal.programs import check_proof, has_smaller_optimum, z3_outcome
 
 from exactbandits.arithmetic.errors import BadInput, LimitReached
-from exactbandits.lp import factored, simplex, solver
+from exactbandits.lp import factored, guess, simplex, solver
 from exactbandits.lp.guess import Guesser
+from exactbandits.lp.model import Guess
 from exactbandits.lp.program import LinearProgram
 from exactbandits.testing.strategies.programs import linear_programs
 
@@ -26,7 +27,8 @@ any_programs = linear_programs() | linear_programs(feasible=True) | linear_progr
 def wild_guess(guesser, box, cost):
     """Any variables at all, which are often no basis."""
     random, size = Random(len(box.lower) + sum(cost)), len(box.lower)
-    return random.sample(range(size), size - len(cost)), [random.random() < 0.5 for _ in range(size)]
+    basic = random.sample(range(size), size - len(cost))
+    return Guess(basic, [random.random() < 0.5 for _ in range(size)], random.randint(0, size))
 
 
 @contextmanager
@@ -145,6 +147,15 @@ def test_large_sparse_programs_even_when_floats_cannot_see_the_answer(seed):
     check_proof(just_infeasible, solution)
 
 
+def test_the_units_of_a_large_program_do_not_cost_exact_pivots(monkeypatch):
+    program, random = sparse_program(0, 120, 160), Random(0)
+    units = [F(10) ** random.randint(-40, 40) for _ in program.objective]
+    rows = [{j: a * units[j] for j, a in row.items()} for row in program.sparse_rows]
+    costs = [c * unit for c, unit in zip(program.objective, units, strict=True)]
+    monkeypatch.setattr(factored, "MAX_PIVOT_WORK", 1_000_000)
+    assert LinearProgram.from_ranges(costs, rows, program.row_bounds).solve().value == program.solve().value
+
+
 @pytest.mark.parametrize("size", [8, 20])
 def test_hilbert_programs(size):
     rows = [[F(1, i + j + 1) for j in range(size)] for i in range(size)]
@@ -238,8 +249,8 @@ def test_bad_input_is_named(attempt, message):
 def test_limits_refuse(monkeypatch):
     with pytest.raises(LimitReached, match="common denominators"):
         LinearProgram([F(1, 10**100_000)] + [1] * 100_000)
-    for size, cause in (10, "one pivot"), (30, "determinant"):
-        rows = [[(1 + (i == j)) << 300_000 for j in range(size)] for i in range(size)]
+    for size, cause in (10, "long numbers"), (30, "determinant"):
+        rows = [[(1 + (i == j)) << 500_000 for j in range(size)] for i in range(size)]
         with pytest.raises(LimitReached, match=cause):
             LinearProgram([1] * size, equal=(rows, [1] * size)).solve()
     monkeypatch.setattr(factored, "MAX_PIVOT_WORK", 1000)
@@ -254,6 +265,14 @@ def test_threads_and_pickles_keep_the_answer():
         assert set(pool.map(lambda _: program.solve().point, range(8))) == {point}
     assert pickle.loads(pickle.dumps(program)).solve().point == point
     assert pickle.loads(pickle.dumps(program.solve())).point == point
+
+
+def test_long_runs_of_highs_can_be_made_from_several_threads(monkeypatch):
+    monkeypatch.setattr(guess, "_LONG_RUN", 0)
+    programs = [sparse_program(seed, 60, 80) for seed in range(4)]
+    with ThreadPoolExecutor(4) as pool:
+        for program, solution in zip(programs, pool.map(LinearProgram.solve, programs), strict=True):
+            check_proof(program, solution)
 
 
 def test_a_small_program_loads_neither_highs_nor_numpy():
