@@ -6,7 +6,7 @@ from typing import Protocol, runtime_checkable
 
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import Rows, add, combine, identity, subtract, zeros
-from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, matrix, vector
+from exactbandits.arithmetic.numbers import MatrixLike, Vector, VectorLike, matrix, vector
 from exactbandits.geometry.flat import Flat
 from exactbandits.geometry.norms import Norm
 from exactbandits.geometry.polyhedron import Polyhedron
@@ -32,7 +32,7 @@ class Image:
     """The points origin + Σ xⱼ·generatorⱼ, for x that obey the rows [b, a…] as b + a·x = 0 or b + a·x ≥ 0."""
 
     origin: Vector
-    generators: Matrix = ()
+    generators: Rows = ()
     nonnegative: bool = False
     equations: Rows = ()
     inequalities: Rows = ()
@@ -89,8 +89,15 @@ def _image(region: Convex, name: str, norm: Norm) -> Image:
 
 
 def _polyhedron_image(polyhedron: Polyhedron) -> Image:
-    size = polyhedron.ambient
-    return Image(zeros(size), identity(size), False, polyhedron.equations, polyhedron.facets)
+    """Use the description that was given, since the other may be exponentially larger."""
+    size, (one_sided, two_sided) = polyhedron.ambient, polyhedron._given
+    if not polyhedron._by_generators:
+        equations, inequalities = ([(row[-1], *row[:-1]) for row in rows] for rows in (two_sided, one_sided))
+        return Image(zeros(size), identity(size), equations=equations, inequalities=inequalities)
+    rows = [*one_sided, *two_sided, *([-x for x in row] for row in two_sided)]
+    return Image(
+        zeros(size), [row[:-1] for row in rows], nonnegative=True, equations=[(-1, *(row[-1] for row in rows))]
+    )
 
 
 def _program(first: Image, second: Image, norm: Norm) -> tuple[LinearProgram, list[Fraction | int]]:

@@ -42,4 +42,5 @@ def above(value: Fraction) -> float:
 
 def products(left: Doubles, right: Doubles) -> tuple[Doubles, Doubles]:
     """Return the midpoint and radius of the dot product of each row of left with each row of right."""
-    return left @ right.T, (np.abs(left) * _RADIUS) @ np.abs(right).T
+    columns = right.swapaxes(-1, -2)
+    return left @ columns, (np.abs(left) * _RADIUS) @ np.abs(columns)

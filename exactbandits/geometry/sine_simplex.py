@@ -1,34 +1,41 @@
 """The sine of a slice of the simplex, from the slice's vertices.
 
-At a vertex whose zero coordinates are Z, a direction u of the flat is 2·Σ_Z u⁻ away from the simplex's tangent cone.
-That is linear until some coordinate in Z changes sign, so the worst u is one of minimal support in Z. Each gives a
-term: its ℓ1 distance to the cone of the slice's edges, over 2·Σ_Z u⁻. The sine is 1 over the largest term. Any point
-of the cone bounds a term from above, so most terms need no linear program. docs/mathematics.md has the proof.
+At a vertex whose zero coordinates are Z, a direction −w of the flat is 2·Σ_Z w⁺ away from the simplex's tangent cone.
+That is linear until some coordinate in Z changes sign, so the worst w is one of minimal support in Z. Each gives a
+term, min ‖w + c·edges‖₁ over c ≥ 0, divided by 2·Σ_Z w⁺. The sine is 1 over the largest term. Any c bounds a term
+from above, so after a guess of c few terms need a linear program. docs/mathematics.md has the proof.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from flint import fmpz_mat
+import numpy as np
 
-from exactbandits.arithmetic.matrices import combine, primitive
-from exactbandits.arithmetic.numbers import Vector
-from exactbandits.geometry.circuits import circuits
-from exactbandits.geometry.integer_rows import Row
+from exactbandits.arithmetic.errors import require_within
+from exactbandits.arithmetic.matrices import combine, primitive, subtract, zeros
+from exactbandits.arithmetic.numbers import Vector, vector
+from exactbandits.geometry.corners import Corner, corners
+from exactbandits.geometry.descent import guess_multipliers
+from exactbandits.geometry.screening import Doubles, below, products
 from exactbandits.geometry.sine import Sine
 from exactbandits.geometry.weights import Weights
 from exactbandits.lp.program import LinearProgram
 
+MAX_SINE_TERMS = 5_000_000
+
+_BATCH_ENTRIES = 200_000
+_WORTH_GUESSING = 6
+
 
 class Term(NamedTuple):
-    """A direction out of the simplex at a vertex. Coordinates are listed in `order`, which puts Z first."""
+    """The direction w at this position of the corner, with ‖w‖₁ and 2·Σ_Z w⁺."""
 
-    vertex: Row
-    order: list[int]
-    edges: list[list[int]]
-    direction: list[int]
-    outside: int
+    corner: Corner
+    position: int
+    length: int
+    depth: int
 
 
 def simplex_sine(weights: Weights, ceiling: Fraction) -> Sine | None:
@@ -39,64 +46,105 @@ def simplex_sine(weights: Weights, ceiling: Fraction) -> Sine | None:
     kept = sorted({column: i for i, column in enumerate(zip(*weights.rows, strict=True))}.values())
     if len(kept) <= len(weights.rows) + 1:
         return None
-    merged = (
-        weights if len(kept) == weights.size else Weights([[row[i] for i in kept] for row in weights.rows], len(kept))
-    )
-    largest, best = 1 / ceiling, None
-    terms = [(Fraction(sum(map(abs, term.direction)), term.outside), term) for term in _terms(merged)]
-    for bound, term in sorted(terms, key=lambda pair: pair[0], reverse=True):
-        if bound <= largest:
-            break
-        length, inside = _distance_to_edges(term)
-        if length > largest * term.outside:
-            largest, best = length / term.outside, (term, inside)
-    return None if best is None else Sine(1 / largest, *_witnesses(*best, kept, weights.size))
+    size = weights.size
+    if len(kept) < size:
+        weights = Weights([[row[i] for i in kept] for row in weights.rows], len(kept))
+    search, terms = _Search(1 / ceiling), len(weights.vertices) * weights.dimension
+    for corner in corners(weights):
+        terms += len(corner.rows) - weights.dimension
+        require_within("the number of directions that the sine must examine", terms, MAX_SINE_TERMS)
+        search.add(corner)
+    search.finish()
+    return None if search.best is None else Sine(1 / search.largest, *_witnesses(*search.best, kept, size))
 
 
-def _terms(weights: Weights) -> Iterator[Term]:
-    kernel, dimension = fmpz_mat([*weights.rows, (1,) * weights.size]).nullspace()
-    columns = [list(map(int, column[:dimension])) for column in kernel.tolist()]
-    for vertex in weights.vertices:
-        order = sorted(range(weights.size), key=lambda i: vertex[i] > 0)
-        zeros = vertex.count(0)
-        reduced, _, _ = fmpz_mat([columns[i] for i in order]).transpose().rref()
-        lines = _minimal_lines([list(map(int, row)) for row in reduced.tolist()], zeros)
-        directions = lines + [[-entry for entry in line] for line in lines]
-        depths = [-2 * sum([entry for entry in direction[:zeros] if entry < 0]) for direction in directions]
-        edges = [direction for direction, depth in zip(directions, depths, strict=True) if not depth]
-        for direction, depth in zip(directions, depths, strict=True):
-            if depth:
-                yield Term(vertex, order, edges, direction, depth)
+class _Search:
+    """Finds the largest term. Terms that c = 0 does not settle wait in batches of one shape."""
+
+    def __init__(self, floor: Fraction) -> None:
+        self.largest = floor
+        self.best: tuple[Term, Vector] | None = None
+        self._waiting: defaultdict[tuple[int, int], list[Term]] = defaultdict(list)
+        self._tight: deque[Sequence[int]] = deque(maxlen=16)
+
+    def add(self, corner: Corner) -> None:
+        numerator, denominator = self.largest.as_integer_ratio()
+        width, shape = corner.width, (corner.edge_count, len(corner.rows[0]))
+        batch = self._waiting[shape]
+        for position, w in enumerate(corner.rows):
+            length, depth = sum(map(abs, w)), 2 * w[0] if width == 1 else sum(w[:width]) + sum(map(abs, w[:width]))
+            if length * denominator > depth * numerator:
+                batch.append(Term(corner, position, length, depth))
+                if len(batch) * shape[0] * shape[1] > _BATCH_ENTRIES:
+                    self._settle(batch)
+
+    def finish(self) -> None:
+        for batch in self._waiting.values():
+            self._settle(batch)
+
+    def _settle(self, batch: list[Term]) -> None:
+        if len(batch) >= _WORTH_GUESSING and batch[0].corner.edge_count:
+            bounds = _upper_bounds(batch, below(self.largest))
+            live = np.argsort(-bounds)
+            while len(live := live[~(bounds[live] < below(self.largest))]):
+                self._solve(batch[live[0]])
+                live = live[1:]
+        else:
+            for term in sorted(batch, key=lambda term: Fraction(term.depth, term.length)):
+                if term.length > self.largest * term.depth:
+                    self._solve(term)
+        batch.clear()
+
+    def _solve(self, term: Term) -> None:
+        """Solve the dual program, max s·w over |s| ≤ 1 with s·edge ≥ 0. Its multipliers are −c."""
+        corner, allowed = term.corner, self.largest * term.depth
+        w = corner.direction(term.position)
+        if any(_is_bound(known, allowed, w, corner.vertex) for known in self._tight):
+            return
+        cone = corner.rows[: corner.edge_count], [0] * corner.edge_count
+        solution = LinearProgram(corner.rows[term.position], at_least=cone, bounds=(-1, 1), maximize=True).solve()
+        if solution.value < allowed:
+            return
+        used = [j for j, dual in enumerate(solution.duals) if dual]
+        shortest = combine([1, *(-solution.duals[j] for j in used)], [w, *map(corner.direction, used)])
+        self._tight.appendleft(primitive(shortest))
+        if solution.value > allowed:
+            self.largest, self.best = solution.value / term.depth, (term, shortest)
 
 
-def _minimal_lines(basis: list[list[int]], zeros: int) -> list[list[int]]:
-    """Return the directions of minimal support in the first `zeros` coordinates, from a reduced echelon basis."""
-    if zeros == len(basis):
-        return basis
-    columns = [column for column in zip(*(row[:zeros] for row in basis), strict=True) if sum(map(bool, column)) > 1]
-    if not columns:
-        return basis
-    size = len(basis)
-    graph = [[int(i == j) for j in range(size)] + list(row) for i, row in enumerate(zip(*columns, strict=True))]
-    return [list(primitive(combine(circuit[:size], basis))) for circuit in circuits(graph)]
+def _is_bound(known: Sequence[int], allowed: Fraction, w: Sequence[int], vertex: Sequence[int]) -> bool:
+    """Whether a known vector, scaled to the allowed length, is w + c·edges: at least w on Z. Neighbours often tie."""
+    factor = sum(map(abs, known)) * allowed.denominator
+    return all(q or x * allowed.numerator >= entry * factor for x, entry, q in zip(known, w, vertex, strict=True))
 
 
-def _distance_to_edges(term: Term) -> tuple[Fraction, Vector]:
-    """Solve the dual program, max s·u over |s| ≤ 1 with s·edge ≤ 0. Its multipliers give the nearest point."""
-    if not term.edges:
-        return Fraction(sum(map(abs, term.direction))), (Fraction(0),) * len(term.order)
-    cone = term.edges, [0] * len(term.edges)
-    solution = LinearProgram(term.direction, at_most=cone, bounds=(-1, 1), maximize=True).solve()
-    return solution.value, combine(solution.duals, term.edges)
+def _upper_bounds(batch: list[Term], floor: float) -> Doubles:
+    """Prove a bound on each term. Rows are scaled to length 1, so whatever underflows is far inside the radius."""
+    rows: list[Sequence[int]] = []
+    places, previous, start, count = [], None, 0, batch[0].corner.edge_count
+    for corner, position, _, _ in batch:
+        if corner is not previous:
+            previous, start = corner, len(rows)
+            rows += corner.rows[:count]
+        if position >= count:
+            rows.append(corner.rows[position])
+        places.append((start, start + position if position < count else len(rows) - 1))
+    unit = np.array([[x / length for x in row] for row in rows for length in [sum(map(abs, row))]])
+    first, own = np.array(places).T
+    edges, starts = unit[first[:, None] + np.arange(count)], unit[own]
+    depths = np.array([term.depth / term.length for term in batch])
+    multipliers = np.insert(guess_multipliers(starts, edges, depths * floor * 0.999), 0, 1, axis=1)
+    middle, radius = products(multipliers[:, None], np.concatenate([starts[:, None], edges], axis=1).swapaxes(1, 2))
+    return np.asarray((np.abs(middle) + radius).sum(axis=(1, 2)) / np.where(depths > 2.0**-300, depths, np.nan))
 
 
-def _witnesses(term: Term, inside: Vector, kept: list[int], size: int) -> tuple[Vector, Vector]:
-    """Step from the vertex along the direction and its nearest point, until a positive coordinate reaches 0."""
-    start = [Fraction(term.vertex[i], sum(term.vertex)) for i in term.order]
-    moves = term.direction, inside
-    limits = [-x / rate for move in moves for x, rate in zip(start, move, strict=True) if x and rate < 0]
-    step = min(limits, default=Fraction(1, term.outside))
-    point, nearest = [Fraction(0)] * size, [Fraction(0)] * size
-    for i, x, out, back in zip(term.order, start, *moves, strict=True):
-        point[kept[i]], nearest[kept[i]] = x + step * out, x + step * back
+def _witnesses(term: Term, shortest: Vector, kept: list[int], size: int) -> tuple[Vector, Vector]:
+    """Step from the vertex along −w and along its nearest point c·edges, until a positive coordinate reaches 0."""
+    vertex, w = term.corner.vertex, vector(term.corner.direction(term.position))
+    start, falls = [Fraction(x, sum(vertex)) for x in vertex], (w, subtract(w, shortest))
+    limits = [x / rate for fall in falls for x, rate in zip(start, fall, strict=True) if x and rate > 0]
+    step = min(limits, default=Fraction(1, term.depth))
+    point, nearest = list(zeros(size)), list(zeros(size))
+    for i, x, outward, inward in zip(kept, start, *falls, strict=True):
+        point[i], nearest[i] = x - step * outward, x - step * inward
     return tuple(point), tuple(nearest)

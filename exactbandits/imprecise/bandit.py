@@ -35,7 +35,7 @@ class Bandit:
     """Under hypothesis θ, arm x's mean outcome lies in the credal set K_θ(x)⁺ = D ∩ ker F_xθ.
 
     Assumption 4 is checked at once: every F_xθ is onto and every credal set has a point. The rest is lazy.
-    Arms and hypotheses are addressed by index, in that order, and ties go to the lowest index.
+    Arms and hypotheses are addressed by index, in that order. Of several optimal arms the first counts.
 
     >>> coin = Arm(reward=[-1, 1], constraints=[[[0, 1], [-1, 0]]])
     >>> bandit = Bandit(Outcomes.simplex(2), [coin], [["1/2", "1/2"], ["1/4", "3/4"]])
