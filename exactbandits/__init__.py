@@ -1,1 +1,8 @@
-"""Two bandit papers, computable exactly."""
+"""Two bandit papers, computable exactly.
+
+The public names are listed in `__init__.pyi`. Each loads on first use, so importing the package costs almost nothing.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from flint import arb, fmpz_poly
+from flint import arb, fmpz, fmpz_poly
 
 from exactbandits.arithmetic import spelling, ties
 from exactbandits.arithmetic.balls import endpoints, precisions, working_precision
@@ -277,6 +277,11 @@ def real_sum(terms: Iterable[Number]) -> Real:
 
 def sqrt(value: Number) -> Real:
     """Return the nonnegative square root."""
+    term = _term(value)
+    if isinstance(term, Fraction) and term > 0 and size_of(term) <= 20:  # short enough to factor, for a tidy formula
+        radicand = term.numerator * term.denominator
+        outside = math.prod(int(prime) ** (power // 2) for prime, power in fmpz(radicand).factor())
+        return Real(radicand // outside**2) ** Fraction(1, 2) * Fraction(outside, term.denominator)
     return Real(value) ** Fraction(1, 2)
 
 

@@ -1,0 +1,1 @@
+"""The statements of Kosoy, Imprecise Multi-Armed Bandits, by topic."""
