@@ -35,13 +35,12 @@ def export(certificate: Any, to: str, steps: int = MAX_STEPS) -> Export:
     """
     if to not in WRITERS:
         raise BadInput(f"cannot export to {to!r}: the choices are {' and '.join(WRITERS)}")
-    with budget(steps):
-        try:
-            parsed = load(certificate)
-        except Rejected as rejected:
-            raise CertificateRejected(str(Verdict.of(rejected))) from None
-        verdict = verify(parsed, steps)
-        if not verdict:
+    try:
+        parsed = load(certificate)
+        if not (verdict := verify(parsed, steps)):
             raise CertificateRejected(str(verdict))
-        restated = results(parsed)
+        with budget(steps):
+            restated = results(parsed)
+    except Rejected as rejected:
+        raise CertificateRejected(str(Verdict.of(rejected))) from None
     return Export(WRITERS[to](restated), restated.scope)

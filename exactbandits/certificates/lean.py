@@ -28,13 +28,7 @@ from exactbandits.lp.solution import Solution
 _PRELUDE = """\
 set_option maxRecDepth 1000000
 set_option maxHeartbeats 0
-set_option synthInstance.maxSize 4096
-set_option linter.unusedSectionVars false
 set_option linter.unusedVariables false
-open Std Lean.Grind
-
--- K is any ordered field, such as the rationals or the reals.
-variable {K : Type} [Field K] [LE K] [LT K] [LawfulOrderLT K] [IsLinearOrder K] [OrderedRing K]
 """
 
 _INDICES = """\
@@ -95,49 +89,59 @@ def _table(name: str, rows: Matrix) -> str:
 def _theorems(statement: Statement) -> Iterator[str]:
     program, names = statement.program, statement.variables
     listed, solution = list(constraints(program)) or [_TRIVIAL], program.solve()
-    objective = Form(dict(enumerate(program.objective)), program.constant)
-    binders, at = f" ({' '.join(names)} : K)" if names else "", " ".join(["K", *names])
-    written = [f"{_text(c.left, names)} {'≤' if c.side else '='} {_text(c.right, names)}" for c in listed]
     yield f"/-! {statement.about}\n{summary(statement)} -/\nnamespace {statement.name}"
-    yield f"variable (K) in\ndef Feasible{binders} : Prop :=\n  " + " ∧\n  ".join(written)
-    yield f"variable (K) in\ndef objective{binders} : K := {_text(objective, names)}"
-    data = [f"(.{'le' if c.side else 'eq'} {_data(c.left)} {_data(c.right)})" for c in listed]
-    conjunction = "".join(f".and {atom} <| " for atom in data[:-1]) + data[-1]
-    yield f"noncomputable def data : Linear.Formula := {conjunction}"
-
+    yield f"def Feasible {_binders(names)} : Prop :=\n  " + " ∧\n  ".join(_relation(c, names) for c in listed)
+    yield f"def objective {_binders(names)} : K := {_text(statement.objective, names)}"
+    atoms = [f"(.{'le' if c.side else 'eq'} {_data(c.left)} {_data(c.right)})" for c in listed]
+    yield "noncomputable def data : Linear.Formula := " + "".join(f".and {atom} <| " for atom in atoms[:-1]) + atoms[-1]
     if statement.status != "unbounded":
-        ys = _multipliers(program, solution, listed)
-        if statement.value is None:
-            sides, name, claim = (Form({}, ONE), Form({})), "infeasible", f"¬Feasible {at}"
-        else:
-            bound, step = Form({}, statement.value), -1 if program.maximize else 1
-            sides, name = (bound, objective)[::step], "bound"  # type: ignore[assignment]
-            claim = f"Feasible {at} → " + " ≤ ".join([_text(bound, names), f"objective {at}"][::step])
-        proof = (
-            f"Linear.follows (K := K) (fun i => {_lookup(names or ['0'])}) data {_data(sides[0])} {_data(sides[1])}\n"
-            f"    {len(names).bit_length()} [{', '.join(map(_number, ys))}] (by decide +kernel)"
-        )
-        if statement.value is None:
-            proof = f"fun h => absurd (show (1 : K) ≤ 0 from {proof} h) (by grind)"
-        yield f"theorem {name}{binders} :\n    {claim} :=\n  {proof}"
+        yield _follows(statement, _multipliers(program, solution, listed))
     if statement.attained and statement.status != "infeasible":
-        yield _along(statement, solution, objective)
+        yield _along(statement, solution)
     yield f"end {statement.name}"
 
 
-def _along(statement: Statement, solution: Solution, objective: Form) -> str:
+def _binders(names: Sequence[str]) -> str:
+    return "(K : Type) [OrderedField K]" + (f" ({' '.join(names)} : K)" if names else "")
+
+
+def _theorem(name: str, names: Sequence[str], claim: str, proof: str) -> str:
+    return (
+        f"theorem {name} : ∀ {_binders(names)},\n    {claim} :=\n"
+        f"  Linear.restated (fun {_binders(names)} =>\n    {proof}) (by eq_refl)"
+    )
+
+
+def _follows(statement: Statement, multipliers: Sequence[Fraction]) -> str:
+    """The theorem that no point does better than the value, or that no point is feasible."""
+    names = statement.variables
+    at = " ".join(["K", *names])
+
+    def proof(smaller: Form, larger: Form) -> str:
+        return (
+            f"Linear.follows (K := K) (fun i => {_lookup(names or ['0'])}) data {_data(smaller)} {_data(larger)} "
+            f"{len(names).bit_length()} [{', '.join(map(_number, multipliers))}] (by decide +kernel)"
+        )
+
+    if statement.value is None:
+        contradiction = f"Linear.not_one_le_zero (K := K) ({proof(Form({}, ONE), Form({}))})"
+        return _theorem("infeasible", names, f"¬Feasible {at}", contradiction)
+    bound, order = Form({}, statement.value), -1 if statement.program.maximize else 1
+    claim = " ≤ ".join([_text(bound, names), f"objective {at}"][::order])
+    return _theorem("bound", names, f"Feasible {at} → {claim}", proof(*[bound, statement.objective][::order]))
+
+
+def _along(statement: Statement, solution: Solution) -> str:
     """The theorem that a point attains the value, or that a half line of feasible points improves without end."""
     line, value = half_line(statement, solution)
-    at, t = " ".join(["K", *(f"({_text(x, 't')})" for x in line)]), len(line)
-    moving = statement.value is None
-    head = "unbounded (t : K) (h : 0 ≤ t)" if moving else "attained"
-    target = _data(Form({t: value.terms[0]} if moving else {}, value.constant))
-    return (
-        f"theorem {head} :\n    Feasible {at} ∧\n    objective {at} = {_text(value, 't')} :=\n"
-        f"  Linear.along {'t' if moving else '(0 : K)'} (data.and (.eq {_data(objective)} {target}))\n"
-        f"    (fun i => {_lookup([*map(_data, line), '(.var 0)'])})\n"
-        f"    (by decide +kernel) {'h' if moving else '(Std.le_refl 0)'}"
-    )
+    at = " ".join(["K", *(f"({_text(x, 't')})" for x in line)])
+    claim = f"Feasible {at} ∧\n    objective {at} = {_text(value, 't')}"
+    target = Form({len(line): slope for slope in value.terms.values()}, value.constant)  # t follows the variables
+    data = f"(data.and (.eq {_data(statement.objective)} {_data(target)}))"
+    data += f" (fun i => {_lookup([*map(_data, line), '(.var 0)'])})"
+    if statement.value is None:
+        return _theorem("unbounded", "t", f"0 ≤ t →\n    {claim}", f"Linear.along t {data} 1 (by decide +kernel)")
+    return _theorem("attained", [], claim, f"Linear.along (0 : K) {data} 0 (by decide +kernel) (Std.le_refl 0)")
 
 
 def _multipliers(program: LinearProgram, solution: Solution, listed: Sequence[Constraint]) -> list[Fraction]:
@@ -164,6 +168,13 @@ def _lookup(values: Sequence[str], start: int = 0) -> str:
         return values[0]
     half = len(values) // 2
     return f"(cond (Nat.blt i {start + half}) {_lookup(values[:half], start)} {_lookup(values[half:], start + half)})"
+
+
+def _relation(constraint: Constraint, names: Sequence[str]) -> str:
+    left, right = _text(constraint.left, names), _text(constraint.right, names)
+    if not any([*constraint.left.terms.values(), *constraint.right.terms.values()]):
+        left = f"({left} : K)"  # without a variable, Lean would read the numbers as integers
+    return f"{left} {'≤' if constraint.side else '='} {right}"
 
 
 def _text(form: Form, names: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbandits.arithmetic.matrices import kernel, over_common_denominator, primitive, subtract
+from exactbandits.arithmetic.matrices import kernel, over_common_denominator, primitive, rank, subtract
 from exactbandits.arithmetic.numbers import Vector
 from exactbandits.certificates.envelope import sparse
 from exactbandits.certificates.weights import Weighted
@@ -71,6 +71,8 @@ class SineEvidence:
 
 def _outside_circuits(credal: Weighted) -> list[tuple[int, ...]]:
     """The circuits with a positive sum and a negative entry, in the order of their supports."""
+    if rank(credal.rows) == credal.outcomes.ambient - 1:
+        return []  # the flat is one point, and the checker asks for nothing
     every = circuits([primitive(row) for row in kernel(credal.rows, credal.count)])
     found = (c if sum(c) > 0 else tuple(-x for x in c) for c in every)
     outside = [c for c in found if sum(c) and min(c) < 0]

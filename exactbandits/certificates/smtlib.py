@@ -44,12 +44,11 @@ def _program(statement: Statement) -> Section:
     written = [
         f"({'<=' if c.side else '='} {_form(c.left, names)} {_form(c.right, names)})" for c in constraints(program)
     ]
-    objective = _form(Form(dict(enumerate(program.objective)), program.constant), names)
     arbitrary = [f"{name}.{variable}" for variable in (["t"] if statement.status == "unbounded" else names)]
     definitions = [
         _comment(f"{statement.about} {summary(statement)}"),
         f"(define-fun {name}.feasible ({binders}) Bool {_all(written)})",
-        f"(define-fun {name}.objective ({binders}) Real {objective})",
+        f"(define-fun {name}.objective ({binders}) Real {_form(statement.objective, names)})",
         *(f"(declare-const {variable} Real)" for variable in arbitrary),
     ]
     return definitions, dict(_theorems(statement, arbitrary))

@@ -24,6 +24,10 @@ class Statement:
     attained: bool = True
     status: str = "optimal"
 
+    @property
+    def objective(self) -> "Form":
+        return Form(dict(enumerate(self.program.objective)), self.program.constant)
+
 
 @dataclass(frozen=True)
 class Indices:

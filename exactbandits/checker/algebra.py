@@ -43,6 +43,11 @@ def combine(weights: Weights, rows: Matrix, length: int) -> Vector:
     return [sum_of_products((weight, rows[i][j]) for i, weight in weights.items()) for j in range(length)]
 
 
+def bits(values: Iterable[Fraction]) -> int:
+    """The length of the longest of these numbers, which is what comparing them costs."""
+    return max((value.numerator.bit_length() + value.denominator.bit_length() for value in values), default=0)
+
+
 def negated(values: Vector) -> Vector:
     return [-value for value in values]
 
@@ -69,6 +74,7 @@ def mix(terms: Iterable[tuple[int, Integers]]) -> Integers:
         for j, entry in entries.items():
             result[j] = result.get(j, 0) + factor * entry
         spend(1 + len(entries) // 2, factor.bit_length())
+    spend(len(result), length(result).bit_length())
     return {j: entry for j, entry in result.items() if entry}
 
 
@@ -82,7 +88,6 @@ def _eliminate(row: Integers, pivot: Integers, j: int) -> Integers:
         return row
     result = mix([(pivot[j], row), (-row[j], pivot)])
     divisor = gcd(*result.values())
-    spend(len(result), divisor.bit_length())
     return {k: entry // divisor for k, entry in result.items()}
 
 

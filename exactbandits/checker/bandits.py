@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
 
-from .algebra import Integers, cleared, combine, kernel, length, mix, negated, rank, total
+from .algebra import Integers, bits, cleared, combine, kernel, length, mix, negated, rank, total
 from .credal import Body, Credal, check_sine_at_least, check_sine_at_most, least_reward, read_body, read_reward
 from .reading import Matrix, Vector, fields, index, items, matrix, number, some, text, vector, weights
 from .rejection import require, spend, within
@@ -29,6 +29,7 @@ class Bandit:
         """F(arm, hypothesis, listed point)."""
         *pair, point = items(value, "a triple [hypothesis, arm, point]", 3)
         i = index(point, "a point", self.body.count)
+        spend(16 * self.D_W)
         return [row[i] for row in self.credal(pair).rows]
 
     def each(self, table: object, name: str) -> Iterator[tuple[str, int, Credal, object]]:
@@ -96,6 +97,7 @@ def _out_of_reach(targets: list[Image], generators: Matrix, radius: Fraction, ba
         chosen = [generators[index(j, "a member of a basis", len(generators))] for j in items(basis, "a basis", n)]
         inverse, denominator = _inverse(chosen)
         top, bottom = radius.numerator * denominator, radius.denominator
+        spend(4 * len(targets), bits([radius]))
         targets = [(t, d) for t, d in targets if length(mix((t[k], inverse[k]) for k in t)) * bottom > top * d]
     return targets
 
@@ -145,7 +147,7 @@ def _check_least_sine(bandit: Bandit, sine: Fraction, evidence: object) -> None:
 
 def gap_pairs(table: Matrix) -> set[tuple[int, int]]:
     """The pairs (θ, θ') of Definition 6.2: θ' promises no less than θ, and its optimal arm is not optimal for θ."""
-    spend(4 * len(table) ** 2)
+    spend(10 * len(table) ** 2, max(map(bits, table)))
     best = [max(row) for row in table]
     arms = [row.index(most) for row, most in zip(table, best, strict=True)]
     everyone = range(len(table))
@@ -160,7 +162,7 @@ def _separated(bandit: Bandit, optimal: list[int], gap: Fraction, value: object)
     for side, values in (above, f), (below, negated(f)):
         entries = [items(entry, "a pair [hypothesis, multipliers]", 2) for entry in items(side, "a separator's side")]
         floors.append([(h, bandit.credal([h, arm]).floor(values, multipliers)) for h, multipliers in entries])
-    spend(4 * len(above) * len(below))
+    spend(10 * len(above) * len(below), bits([gap, *(floor for side in floors for _, floor in side)]))
     needs = [(k, gap - floor) for k, floor in floors[1] if optimal[k] == arm]
     return ((h, k) for h, floor in floors[0] for k, need in needs if floor >= need)
 

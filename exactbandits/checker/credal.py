@@ -55,6 +55,7 @@ class Body:
 
     def place(self, c: Weights) -> Vector:
         if self.points is None:
+            spend(4 * self.count)
             return [c.get(i, Fraction(0)) for i in range(self.count)]
         return combine(c, self.points, self.ambient)
 
@@ -180,7 +181,9 @@ def check_sine_at_least(credal: Credal, sine: Fraction, evidence: object) -> Non
     listed, chosen = fields(evidence, "cover", "anchors choices")
     anchors = [_anchor(credal, anchor) for anchor in items(listed, "anchors")]
     choices = [index(choice, "a choice of anchor", len(anchors)) for choice in items(chosen, "choices")]
-    outside = (c for c in circuits(credal.rows, credal.body.count) if 0 < abs(sum(c.values())) < length(c))
+    is_one_point = rank(credal.rows, credal.body.count) == credal.body.ambient - 1  # so none is outside the slice
+    every = () if is_one_point else circuits(credal.rows, credal.body.count)
+    outside = (c for c in every if 0 < abs(sum(c.values())) < length(c))
     found = sorted(islice(outside, len(choices) + 1), key=sorted)
     require(len(found) == len(choices), "sine.complete", "the choices of anchor are not one for each circuit")
     for c, choice in zip(found, choices, strict=True):
@@ -198,10 +201,10 @@ def check_sine(problem: object, claim: object, evidence: object) -> list[str]:
     credal.member(inside, "sine.meets")
     check_sine_at_most(credal, sine, attained)
     check_sine_at_least(credal, sine, cover)
-    why = "no sine is larger" if sine == 1 else "one point has equality, and lies outside the body"
+    why = "no sine is above 1" if sine == 1 else "a point outside the body has exactly that ratio"
     return [
         f"a slice of {credal.body} (equations: {len(credal.rows)})",
         "The flat that the equations define meets the body.",
-        f"Its sine is {text(sine)}: every point of the flat is at least that times as far from the body as from the "
-        f"slice, and {why}.",
+        f"Its sine is {text(sine)}: at every point of the flat, the distance to the body is at least {text(sine)} "
+        f"times the distance to the slice, and {why}.",
     ]

@@ -141,7 +141,7 @@ def _hull(vertices: list[Vector], rays: list[Vector], lines: list[Vector], n: in
 
 
 def _intersection(inequalities: list[Vector], equations: list[Vector], n: int) -> Shape:
-    spend(n * n)
+    spend(8 * n * n)
     ranges: list[Range] = [(-row[0], None) for row in inequalities]
     ranges += [(-row[0], -row[0]) for row in equations]
     region = Region([dict(enumerate(row[1:])) for row in inequalities + equations], ranges, [(None, None)] * n)

@@ -52,7 +52,8 @@ def fields(value: Any, name: str, keys: str) -> list[Any]:
     require(type(value) is dict, "shape", f"{name} must be an object")
     if value.keys() != set(wanted):
         missing = [key for key in wanted if key not in value]
-        fault = f"lacks {missing[0]!a}" if missing else f"has the unknown key {min(value.keys() - set(wanted))!a:.40}"
+        unknown = [key for key in value if key not in wanted]
+        fault = f"lacks {missing[0]!a}" if missing else f"has the unknown key {unknown[0]!a:.40}"
         raise Rejected("shape", f"{name} {fault}")
     return [value[key] for key in wanted]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-MAX_STEPS = 10**8  # about a minute
+MAX_STEPS = 10**8  # about half a minute
 
 _steps_left: ContextVar[list[int]] = ContextVar("steps_left")
 
