@@ -213,8 +213,8 @@ class BallSlice:
         """Return the least squared distance to this slice from an end of the other, both seen as chords of a circle.
 
         Projecting onto the plane of the two normals shortens distances and maps each slice onto a chord inside it.
-        Segments that do not cross are nearest at an end of one. Along this chord's normal, it lies at `level` and an end
-        of the other at `height`.
+        Segments that do not cross are nearest at an end of one. Along this chord's normal, it lies at `level` and
+        an end of the other at `height`.
         """
         uu, vv, uv, c, e = self._products(other)
         cosine, sine = uv / sqrt(uu * vv), sqrt(1 - Fraction(uv * uv, uu * vv))

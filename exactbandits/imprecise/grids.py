@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
+from operator import add
 
 from exactbandits.arithmetic.errors import require_within
-from exactbandits.arithmetic.matrices import add, dot, scale, zeros
+from exactbandits.arithmetic.matrices import dot, over_common_denominator, scale
 from exactbandits.arithmetic.numbers import Matrix, Vector, whole_number
 
 MAX_GRID_POINTS = 20_000
+MAX_HULL_STEPS = 1_000
 
 
 def _require_room(base: int, power: int) -> None:
@@ -25,13 +27,16 @@ def cube_grid(dimension: int, steps: int, low: Fraction | int = 0, high: Fractio
 def hull_grid(vertices: Sequence[Vector], steps: int) -> Matrix:
     """Return the distinct means of `steps` vertices, repeats allowed, in lexicographic order."""
     parts = whole_number(steps, "steps", 1)
-    require_within("steps", parts, 1_000)
-    sums = {zeros(len(vertices[0]))}
+    require_within("steps", parts, MAX_HULL_STEPS)
+    width = len(vertices[0])
+    entries, denominator = over_common_denominator([entry for vertex in vertices for entry in vertex])
+    rows = [entries[start : start + width] for start in range(0, len(entries), width)]
+    sums = {(0,) * width}
     for _ in range(parts):
         require_within("the number of grid points to examine", len(sums) * len(vertices), 25 * MAX_GRID_POINTS)
-        sums = {add(total, vertex) for total in sums for vertex in vertices}
+        sums = {tuple(map(add, total, row)) for total in sums for row in rows}
         _require_room(len(sums), 1)
-    return tuple(sorted(scale(Fraction(1, parts), total) for total in sums))
+    return tuple(tuple(Fraction(entry, parts * denominator) for entry in total) for total in sorted(sums))
 
 
 def on_sphere(chart: Vector) -> Vector:

@@ -134,7 +134,9 @@ def game_bandit(payoffs: Iterable[MatrixLike], strategies: MatrixLike | None = N
             raise BadInput(f"strategy {x} is not a probability distribution over the {height} rows")
     cells = list(product(range(width), range(height)))
     size = width + 2 * len(cells)
-    signs = {cell: [unit(size, width + 2 * k), unit(size, width + 2 * k + 1)] for k, cell in enumerate(cells)}
+    signs: dict[Prefix, MatrixLike] = {
+        cell: [unit(size, width + 2 * k), unit(size, width + 2 * k + 1)] for k, cell in enumerate(cells)
+    }
     conditionals: list[Mapping[Prefix, MatrixLike]] = [
         {**{(b,): [scale(weight, unit(size, b)) for weight in mixture] for b in range(width)}, **signs}
         for mixture in mixtures
