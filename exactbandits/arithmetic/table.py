@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from math import isfinite, lcm
 from typing import Any, TypeAlias
 
@@ -119,7 +120,7 @@ def _ratios(row: Sequence[Any], names: Names) -> list[Ratio]:
         return list(map(Decimal.as_integer_ratio, map(Decimal, row)))
     if kinds <= {Fraction, int}:
         ratios = [cell.as_integer_ratio() for cell in row]
-        if all(type(n) is type(d) is int for n, d in ratios):
+        if set(map(type, chain.from_iterable(ratios))) == {int}:  # numpy's integers would overflow
             return ratios
     return _any_ratios(row, names)
 

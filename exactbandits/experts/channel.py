@@ -1,5 +1,6 @@
 """Policies as rows of integers: the form in which the indices are computed."""
 
+import operator
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
@@ -33,12 +34,12 @@ class Channel:
     @cached_property
     def peaks(self) -> tuple[int, ...]:
         """For each arm, the first policy that plays it most."""
-        return self._extremes(self.floats.max(axis=0), max)
+        return self._extremes(self.floats.max(axis=0), operator.gt)
 
     @cached_property
     def troughs(self) -> tuple[int, ...]:
         """For each arm, the first policy that plays it least."""
-        return self._extremes(self.floats.min(axis=0), min)
+        return self._extremes(self.floats.min(axis=0), operator.lt)
 
     @cached_property
     def distinct(self) -> list[int]:
@@ -58,12 +59,17 @@ class Channel:
         sums = fmpz_mat([factors]) * fmpz_mat([self.counts[i] for i in mixture])
         return tuple(to_fraction(fmpq(total, denominator)) for total in sums.entries())
 
-    def _extremes(self, rounded: NDArray[np.float64], pick: Callable[..., int]) -> tuple[int, ...]:
+    def _extremes(self, rounded: NDArray[np.float64], beats: Callable[[int, int], bool]) -> tuple[int, ...]:
         """Rounding is monotone, so the exact extreme is among the entries whose floats are extreme."""
         ties = (self.floats == rounded).T
         chosen = ties.argmax(axis=1).tolist()
+        counts, totals = self.counts, self.totals
         for arm in np.flatnonzero(ties.sum(axis=1) > 1).tolist():
-            chosen[arm] = pick(np.flatnonzero(ties[arm]).tolist(), key=lambda i, arm=arm: self.entry(i, arm))
+            best = chosen[arm]
+            for i in np.flatnonzero(ties[arm]).tolist():
+                if beats(counts[i][arm] * totals[best], counts[best][arm] * totals[i]):
+                    best = i
+            chosen[arm] = best
         return tuple(chosen)
 
 

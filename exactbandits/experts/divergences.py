@@ -28,6 +28,8 @@ def bernoulli_kl(a: Number, b: Number) -> Real | float:
     for mean in (p, q):
         if not 0 <= mean <= 1:
             raise BadInput(f"the mean {mean} is not between 0 and 1")
+    if p.rational == Fraction(1, 2) and (both := (4 * q * (1 - q)).rational):
+        return -log(both) / 2  # rational inside even for the irrational gaps of the lower bounds
     sides = [(x, y) for x, y in ((p, q), (1 - p, 1 - q)) if x]
     return real_sum(x * log(x / y) for x, y in sides) if all(y for _, y in sides) else math.inf
 

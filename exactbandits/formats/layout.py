@@ -16,7 +16,7 @@ def parse_table(
 ) -> Table:
     """Read a delimited table. `header` and `labels` overrule what the first row and the first column look like."""
     records, delimiter = split_cells(text)
-    headings = list(takewhile(lambda record: not any(map(is_number, record.cells)), records))
+    headings = _headings(records)
     body = records[len(headings) :]
     if not body:
         raise BadInput("the table is empty: it has no row of numbers")
@@ -40,6 +40,18 @@ def parse_table(
         _column_names(named, len(numbers[0].cells), labels),
         tuple(record.line for record in body),
     )
+
+
+def _headings(records: list[Record]) -> list[Record]:
+    """Return the leading rows with no number. Above a full header, a short note like `year,2024` is one too."""
+    width = _width(records[-1]) if records else 0
+    leading = list(takewhile(lambda r: _is_text(r) or (_width(r) < width and not is_number(r.cells[0])), records))
+    start = max((i for i, r in enumerate(leading) if _is_text(r) and _last_header([r], width, None)), default=0)
+    return leading[:start] + list(takewhile(_is_text, leading[start:]))
+
+
+def _is_text(record: Record) -> bool:
+    return not any(map(is_number, record.cells))
 
 
 def _width(record: Record) -> int:
@@ -75,7 +87,8 @@ def _holds_labels(body: Sequence[Record]) -> bool:
     if words and any(map(is_number, firsts)):
         raise BadInput(
             f"line {words[0].line}: {words[0].cells[0][:40]!r} is not a number, but the first column also has "
-            "numbers. Mend the cell, start a line of notes with #, or pass --labels if that column holds names."
+            "numbers. Mend the cell, start a line of notes with #, or pass --labels if that column holds names"
+            + (" and --header if that row does." if words[0] is body[0] else ".")
         )
     return bool(words)
 

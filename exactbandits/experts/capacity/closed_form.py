@@ -18,9 +18,9 @@ from exactbandits.arithmetic.matrices import combine, dot, inverse, primitive, r
 from exactbandits.arithmetic.numbers import Vector
 from exactbandits.arithmetic.real import Real, log, real_sum
 from exactbandits.arithmetic.ties import coprime_base
+from exactbandits.experts.capacity.newton import Enclosure
 from exactbandits.experts.capacity.proof import BallModel, Prover, precision_for
 from exactbandits.experts.capacity.scaled import ScaledChannel
-from exactbandits.experts.capacity.search import Enclosure
 from exactbandits.experts.channel import Channel
 from exactbandits.experts.divergences import relative_entropy
 
@@ -53,7 +53,7 @@ def closed_form(scaled: ScaledChannel, enclosure: Enclosure, bits: int) -> Real 
 def _candidates(scaled: ScaledChannel, enclosure: Enclosure, bits: int) -> Iterator[_Candidate | None]:
     channel, tight = scaled.channel, enclosure.tight
     total = sum(enclosure.weights.values())
-    mixture = {row: Fraction(weight, total) for row, weight in enclosure.weights.items() if row in tight}
+    mixture = {row: Fraction(weight, total) for row in tight if (weight := enclosure.weights.get(row))}
     if _have_equal_means(scaled, tight, mixture):
         yield _rational_mixture(channel, dict.fromkeys(tight, Fraction(1, len(tight))))
     if len(mixture) * len(scaled.played) <= MAX_DEPENDENT_CELLS:
@@ -119,13 +119,21 @@ def _rational_mixture(channel: Channel, mixture: dict[int, Fraction]) -> _Candid
     if any(channel.counts[peak][arm] and not centre[arm] for arm, peak in enumerate(channel.peaks)):
         return None
 
+    # In a symmetric set, the policies pair the same probabilities with the same masses of the centre.
+    arm_with = {mass: arm for arm, mass in enumerate(centre)}
+    masses = [arm_with[mass] for mass in centre]
+    known: dict[tuple[tuple[int, int], ...], Real] = {}
+
     def divergence(row: int) -> Real:
-        return relative_entropy(channel.counts[row], centre)
+        pairs = tuple(sorted(zip(masses, channel.counts[row], strict=True)))
+        if pairs not in known:
+            known[pairs] = relative_entropy(channel.counts[row], centre)
+        return known[pairs]
 
     # The policy on the fewest arms has the shortest formula.
     value = divergence(max(filter(mixture.__getitem__, mixture), key=lambda row: channel.counts[row].count(0)))
     weights = {row: Real(weight) for row, weight in mixture.items()}
-    return _Candidate(weights, value, lambda row: divergence(row) - value)
+    return _Candidate(weights, value, lambda row: Real(0) if (own := divergence(row)) is value else own - value)
 
 
 def _linear_solution(channel: Channel, rows: list[int]) -> _Candidate | None:

@@ -4,7 +4,7 @@ For any mixture P with mean τ, Σ P(θ) KL(θ‖τ) ≤ D* ≤ max KL(θ‖τ).
 maximum is D* by the minimax theorem, and the right side is D*'s definition. Only this module and `screen` are trusted.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import mul
 from typing import Any
@@ -16,9 +16,7 @@ from exactbandits.experts.capacity.interior import Array
 from exactbandits.experts.capacity.scaled import ScaledChannel
 from exactbandits.experts.capacity.screen import Screen
 
-_WORTH_SCREENING = 300  # entries outside the mixture
-
-_midpoints = np.frompyfunc(lambda value: arb(value).mid(), 1, 1)
+_WORTH_SCREENING = 80  # entries outside the mixture
 
 
 def precision_for(scaled: ScaledChannel, bits: int) -> int:
@@ -97,25 +95,24 @@ class BallModel:
         return information, dict(zip(self.rows, inside, strict=True)) | others
 
     def numbers(self, values: Any) -> Array:
-        midpoints: Array = _midpoints(np.asarray(values, dtype=object))
-        return midpoints
+        return np.fromiter(map(arb.mid, map(arb, values)), dtype=object)
 
     def gradient(self, weights: Array) -> Array:
-        return self.numbers([value / self.prover.unit for value in self.divergences(self.log_centre(weights))])
+        unit = self.prover.unit
+        return self.numbers(value / unit for value in self.divergences(self.log_centre(weights)))
 
-    def curvature(self, weights: Array) -> Array:
-        inverses = np.array([1 / share for share in self.centre(weights)])
-        weighted = arb_mat((np.array(self.counts.tolist()) * inverses).tolist())
-        products = np.array((weighted * self.counts.transpose()).tolist())
-        totals = np.array(self.totals)
-        curvature: Array = (products / totals / totals[:, None] - 1) / self.prover.unit
-        return curvature
+    def derivatives(self, weights: Array) -> tuple[Array, Array]:
+        inverses = self.numbers(1 / share for share in self.centre(weights))
+        weighted = arb_mat((np.array(self.counts.tolist(), dtype=object) * inverses).tolist())
+        products = np.array((weighted * self.counts.transpose()).tolist(), dtype=object)
+        totals = self.numbers(self.totals)
+        return self.gradient(weights), (products / totals / totals[:, None] - 1) / self.prover.unit
 
-    def solve(self, matrix: Array, sides: Array) -> Array:
-        solution = arb_mat(matrix.tolist()).solve(arb_mat(sides.tolist()), algorithm="approx")
-        if not all(entry.is_finite() for entry in solution.entries()):
-            raise ZeroDivisionError
-        return self.numbers(solution.tolist())
+    def inverse(self, matrix: Array) -> Callable[[Array], Array]:
+        size = len(matrix)
+        identity = arb_mat(np.eye(size, dtype=int).tolist())
+        inverse = arb_mat(matrix.tolist()).solve(identity, algorithm="approx").mid()
+        return lambda side: self.numbers((inverse * arb_mat(size, 1, side.tolist())).entries())
 
     def outsiders(self, weights: Array, depth: int) -> list[int]:
         logs = self.log_centre(weights)

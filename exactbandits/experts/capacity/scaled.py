@@ -10,6 +10,8 @@ the same for all policies. D* lies between max w_j / 8 and Σ w_j, so in units o
 small. Arms with no range contribute nothing.
 """
 
+import math
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +21,7 @@ from flint import fmpq
 from exactbandits.experts.capacity.interior import Array
 from exactbandits.experts.channel import Channel
 
-_SMALL_RANGE = 2.0**-9
+_SMALL_RANGE = 2.0**-7
 _NEGLIGIBLE = 2.0**-600
 
 
@@ -40,13 +42,16 @@ class ScaledChannel:
         self.w = np.array([_rounded(size, self.shift) for size in sizes])
         self.rho = np.maximum([_rounded(ratio) for ratio in ratios], _NEGLIGIBLE)
         self.floor = np.array([_rounded(1 - ratio) for ratio in ratios])
+        self.narrow = self.rho < _SMALL_RANGE
+        self.has_narrow_arms = bool(self.narrow.any())
+        self._steepness = -self.w / self.rho
         self.heights = self._heights([bottoms[arm] for arm in self.arms])
 
     def _heights(self, bottoms: list[fmpq]) -> Array:
         """Return 1 − u for every policy and arm, within 2⁻⁴⁰."""
         floats = self.channel.floats[:, self.arms]
         top, bottom = floats.max(axis=0), floats.min(axis=0)
-        cancels = (self.rho < _SMALL_RANGE) | (top < _NEGLIGIBLE)
+        cancels = self.narrow | (top < _NEGLIGIBLE)
         heights: Array = (floats - bottom) / np.where(cancels, 1, top - bottom)
         for j in np.flatnonzero(cancels).tolist():
             arm, low, span = self.arms[j], bottoms[j], self.ranges[j]
@@ -60,10 +65,10 @@ class ScaledChannel:
         """The first sum above, for every policy."""
         u = 1 - self.heights
         z = u * self.rho
-        narrow = self.rho < _SMALL_RANGE
+        narrow = self.narrow
         terms = ((1 - z) * np.log1p(-np.minimum(z, 1 - 2.0**-53)) + z) / np.where(narrow, 1, self.rho) ** 2
-        if narrow.any():
-            series = np.polyval([1 / ((k + 1) * (k + 2)) for k in reversed(range(6))], z[:, narrow])
+        if self.has_narrow_arms:
+            series = np.polyval([1 / ((k + 1) * (k + 2)) for k in reversed(range(7))], z[:, narrow])
             terms[:, narrow] = u[:, narrow] ** 2 * series
         offsets: Array = terms @ self.w
         return offsets
@@ -75,10 +80,32 @@ class ScaledChannel:
 
     def slopes(self, height: Array) -> Array:
         """Return r_j log(m_j / τ_j)."""
-        drop = self.rho * (1 - height)
-        logs = np.where(drop < 0.5, np.log1p(-np.minimum(drop, 0.5)), np.log(self.shares(height)))
-        slopes: Array = -self.w * (logs / self.rho)
+        logs = np.log(self.shares(height))
+        if self.has_narrow_arms:
+            logs = np.where(self.narrow, np.log1p(self.rho * (height - 1)), logs)
+        slopes: Array = self._steepness * logs
         return slopes
+
+    def spread_out(self, rows: list[int], mean: Array) -> Iterator[int]:
+        """Yield `rows` in order, skipping each that lies in much the same direction from `mean` as an earlier one."""
+        directions = (self.heights[rows] - mean) * np.sqrt(self.w / self.shares(mean))
+        directions /= np.linalg.norm(directions, axis=1)[:, None]
+        is_left = np.ones(len(rows), dtype=bool)
+        while is_left.any():
+            first = int(is_left.argmax())
+            yield rows[first]
+            is_left &= directions @ directions[first] < 0.9
+            is_left[first] = False
+
+    def are_near(self, rows: Array, row: int) -> Array:
+        """Guess which of `rows` are near duplicates of `row`, from a projection onto a plane."""
+        near: Array = abs(self._shadows[rows] - self._shadows[row]) < 2.0**-24
+        return near
+
+    @cached_property
+    def _shadows(self) -> Array:
+        shadows: Array = self.heights @ (np.sqrt(self.w) * np.exp(1j * np.arange(len(self.arms)) ** 2))
+        return shadows
 
     def guards(self, rows: list[int]) -> list[int]:
         """Return the policies that play most those arms which `rows` hardly play."""
@@ -97,23 +124,23 @@ class FloatModel:
         return np.asarray(values, dtype=np.float64)
 
     def gradient(self, weights: Array) -> Array:
-        gradient: Array = self.offsets + self.heights @ self.scaled.slopes(weights @ self.heights)
+        gradient: Array = self.offsets + self.heights.dot(self.scaled.slopes(weights.dot(self.heights)))
         return gradient
 
-    def curvature(self, weights: Array) -> Array:
-        mean = weights @ self.heights
+    def derivatives(self, weights: Array) -> tuple[Array, Array]:
+        mean = weights.dot(self.heights)
         centred = self.heights - mean
-        curvature: Array = (centred * (self.scaled.w / self.scaled.shares(mean))) @ centred.T
-        return curvature
+        curvature = (centred * (self.scaled.w / self.scaled.shares(mean))).dot(centred.T)
+        return self.offsets + centred.dot(self.scaled.slopes(mean)), curvature
 
-    def solve(self, matrix: Array, sides: Array) -> Array:
+    def inverse(self, matrix: Array) -> Callable[[Array], Array]:
         try:
-            solution: Array = np.linalg.solve(matrix, sides)
+            inverse = np.linalg.inv(matrix)
         except np.linalg.LinAlgError:
             raise ZeroDivisionError from None
-        if not np.isfinite(solution).all():
+        if not math.isfinite(inverse.sum()):
             raise ZeroDivisionError
-        return solution
+        return inverse.dot
 
     def outsiders(self, weights: Array, depth: int) -> list[int]:
         scaled = self.scaled

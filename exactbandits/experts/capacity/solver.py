@@ -14,8 +14,9 @@ from exactbandits.arithmetic.errors import require_within
 from exactbandits.arithmetic.matrices import ONE, ZERO, unit
 from exactbandits.arithmetic.numbers import Vector, whole_number
 from exactbandits.arithmetic.real import MAX_PROVEN_DIGITS, Real, sqrt
+from exactbandits.experts.capacity.newton import Enclosure
 from exactbandits.experts.capacity.scaled import ScaledChannel
-from exactbandits.experts.capacity.search import Enclosure, enclose_capacity
+from exactbandits.experts.capacity.search import enclose_capacity, sharpen
 from exactbandits.experts.channel import Channel
 
 MAX_GUESSING_BITS = 2_048
@@ -60,7 +61,11 @@ class CapacitySolver:
     def enclosure(self, bits: int) -> Enclosure:
         bits = max(_LEAST_BITS, -(-bits // 64) * 64)
         if bits not in self._enclosures:
-            self._enclosures[bits] = enclose_capacity(self.scaled, bits)
+            self._enclosures[bits] = (
+                enclose_capacity(self.scaled, bits)
+                if bits == _LEAST_BITS
+                else sharpen(self.scaled, self.enclosure(_LEAST_BITS), _LEAST_BITS, bits)
+            )
         return self._enclosures[bits]
 
     def ball(self) -> arb:
@@ -72,8 +77,10 @@ class CapacitySolver:
 
         found = closed_form(self.scaled, self.enclosure(_LEAST_BITS), _LEAST_BITS)
         # Long entries can hide near ties and long weights from the first enclosure.
-        bits = min(MAX_GUESSING_BITS, 4 * max(self.channel.totals).bit_length() + 64)
-        if found is None and bits > _LEAST_BITS and len(self.channel.distinct) * len(self.scaled.played) <= _SMALL_SET:
+        longest = max(self.channel.totals).bit_length()
+        bits = min(MAX_GUESSING_BITS, 4 * longest + 64)
+        is_small = len(self.channel.distinct) * len(self.scaled.played) <= _SMALL_SET and longest < bits
+        if found is None and is_small and bits > _LEAST_BITS:
             return closed_form(self.scaled, self.enclosure(bits), bits)
         return found
 
