@@ -7,20 +7,18 @@ from fractions import Fraction
 from functools import partial
 from numbers import Integral
 from operator import mul
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 from flint import arb
 
 from exactbandits.arithmetic.errors import located, require_within
 from exactbandits.arithmetic.numbers import whole_number
 from exactbandits.arithmetic.real import Real
-from exactbandits.simulation.loop import Feedback, Learner, Regret, read_choice
+from exactbandits.simulation.loop import Feedback, Learner, Produced, Regret, read_choice
 from exactbandits.simulation.sampling import Distribution, Probability
 from exactbandits.simulation.scores import weighted_sum
 
 MAX_BRANCHES = 300_000
-
-Produced = TypeVar("Produced", covariant=True)
 
 
 class FiniteEnvironment(Protocol[Produced]):

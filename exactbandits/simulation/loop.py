@@ -21,6 +21,7 @@ MAX_ROUNDS = 10**9  # for runs that take a Python step every round
 
 Feedback = TypeVar("Feedback")
 Observed = TypeVar("Observed", contravariant=True)
+Produced = TypeVar("Produced", covariant=True)
 Choice: TypeAlias = int | Distribution | Sequence[Number | Real]
 Regret: TypeAlias = Fraction | Real
 Curve: TypeAlias = tuple[tuple[int, Regret], ...]
@@ -36,14 +37,14 @@ class Learner(Protocol[Observed]):
         """Learn what the action that was played brought, and move to the next round."""
 
 
-class Environment(Protocol[Feedback]):
+class Environment(Protocol[Produced]):
     """What a learner plays against. It keeps the score of one run."""
 
     @property
     def actions(self) -> int:
         """The number of actions that the learner has."""
 
-    def respond(self, round: int, action: int, streams: Streams, /) -> Feedback:
+    def respond(self, round: int, action: int, streams: Streams, /) -> Produced:
         """Play one round: draw the feedback, and charge the action."""
 
     def regret(self, rounds: int, /) -> Regret:

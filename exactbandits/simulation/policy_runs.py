@@ -53,6 +53,7 @@ def simulate_exp4(
 
     >>> run = simulate_exp4([[1, 0], ["1/2", "1/2"]], ["1/4", "3/4"], horizon=1000, seed=1)
     >>> run.policy_counts, run.regret, run.bound.applies
+    ((899, 101), Fraction(101, 4), True)
     """
     horizon, seed = read_horizon(horizon), whole_number(seed, "seed")
     environment = _environment(policies, losses, horizon, trace)

@@ -37,6 +37,7 @@ def simulate_ucb(means: VectorLike, horizon: int, seed: int, checkpoints: Iterab
 
     >>> run = simulate_ucb(["1/2", 0, "-1/2"], horizon=10_000, seed=1)
     >>> run.arm_counts, run.regret, run.bound.vacuous
+    ((9870, 90, 40), Fraction(85, 1), False)
     """
     environment, N = BernoulliRewards(means), read_horizon(horizon)
     K = environment.actions

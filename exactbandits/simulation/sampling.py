@@ -123,8 +123,8 @@ def ball_thresholds(leading: list[arb], bits: int) -> Thresholds:
     """Return the thresholds of all the probabilities but the last, given as balls, at the working precision."""
     one = 1 << bits
     scaled = [ball * one for ball in leading]
-    lows = (int(ball.lower().floor().unique_fmpz()) if ball > 0 else 0 for ball in scaled)
-    highs = (int(ball.upper().ceil().unique_fmpz()) if ball < one else one for ball in scaled)
+    lows = (int(ball.lower().floor().fmpz()) if ball > 0 else 0 for ball in scaled)
+    highs = (int(ball.upper().ceil().fmpz()) if ball < one else one for ball in scaled)
     return list(accumulate(lows)), [min(high, one) for high in accumulate(highs)]
 
 
@@ -139,13 +139,13 @@ def _require_distribution(probabilities: tuple[Probability, ...]) -> None:
     """Check rational probabilities exactly. Irrational ones are refused only if provably wrong at 30 digits."""
     fractions = [p for p in probabilities if isinstance(p, Fraction)]
     if len(fractions) == len(probabilities):
-        highest, low = fractions, sum(fractions, Fraction(0))
-        high = low
+        signs, denominator = over_common_denominator(fractions)
+        low = high = Fraction(sum(signs), denominator)
     else:
-        highest = [Real(p).bounds(30)[1] for p in probabilities]
+        signs = [Real(p).bounds(30)[1].numerator for p in probabilities]
         low, high = real_sum(map(Real, probabilities)).bounds(30)
-    for index, p in enumerate(highest):
-        if p < 0:
+    for index, sign in enumerate(signs):
+        if sign < 0:
             raise BadInput(f"probability {index} is negative")
     if not low <= 1 <= high:
         total = rational_text(low) if low == high else f"about {float(low):.6g}"

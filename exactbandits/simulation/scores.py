@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import cast
 
 from exactbandits.arithmetic.errors import BadInput, located
-from exactbandits.arithmetic.numbers import VectorLike, listed
-from exactbandits.arithmetic.real import real_sum
+from exactbandits.arithmetic.matrices import dot
+from exactbandits.arithmetic.numbers import Vector, VectorLike, listed
+from exactbandits.arithmetic.real import Real, real_sum
 from exactbandits.simulation.loop import Regret
 from exactbandits.simulation.sampling import Probability, exact_number
 
@@ -18,7 +20,7 @@ def read_means(means: VectorLike, low: int, high: int) -> tuple[Probability, ...
         with located(f"the mean of arm {arm}"):
             read.append(mean := exact_number(written))
             if not low <= mean <= high:
-                raise BadInput(f"{mean} is outside [{low}, {high}]")
+                raise BadInput(f"{Real(mean)} is outside [{low}, {high}]")
     if not read:
         raise BadInput("there are no means: give one for each arm")
     return tuple(read)
@@ -26,7 +28,9 @@ def read_means(means: VectorLike, low: int, high: int) -> tuple[Probability, ...
 
 def weighted_sum(weights: Sequence[int | Probability], values: Sequence[Regret]) -> Regret:
     """Return Σ weight·value, as a Fraction whenever it is known to be one."""
-    return exact_number(real_sum(weight * value for weight, value in zip(weights, values, strict=True) if weight))
+    if any(isinstance(number, Real) for number in (*weights, *values)):
+        return exact_number(real_sum(weight * value for weight, value in zip(weights, values, strict=True)))
+    return dot(cast(Vector, weights), cast(Vector, values))
 
 
 class Score:

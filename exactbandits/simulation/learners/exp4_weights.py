@@ -7,21 +7,22 @@ minus the smallest entry of log(true weight / shadow weight). A common factor ch
 
 Let s and q be the largest and smallest θᵢ(A). Moving the log-weights by e changes log ψ by at most κ·osc(e), where
 κ = Σ Pᵢ·max(θᵢ(A) − ψ, 0)/ψ is the distance in total variation from P to P given A. Two bounds on κ are cheap:
-    κ ≤ (√s − √q)/(√s + √q) for every P, and κ ≤ (s − q)(1 − Pⱼ)/ψ for every policy j.
+    κ ≤ (√s − √q)/(√s + √q) for every P, and κ ≤ dⱼ(1 − Pⱼ)/ψ for every policy j, with dⱼ = max |θᵢ(A) − θⱼ(A)|.
 The second vanishes once a policy leads. An error of δ in x adds (s − q)·δ ≤ δ to `error`, so a step gives
     error ← error + radius(x) + x·(s − q)·κ·error·c.
 The factor c = 1 + 2⁻⁷ covers the terms of second order, at most exp(3·error), while error < 2⁻¹⁰.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from operator import mul
+from operator import itemgetter, mul
 from typing import NamedTuple
 
 from flint import arb
 
 from exactbandits.arithmetic.balls import to_arb
+from exactbandits.arithmetic.matrices import to_fmpq
 from exactbandits.arithmetic.numbers import Matrix
 from exactbandits.arithmetic.real import Real
 
@@ -34,22 +35,24 @@ class _Column(NamedTuple):
 
     chances: list[arb]
     exponents: list[arb]  # the distinct values of q − θᵢ(A) below 0
-    positions: list[int]  # each policy's place among them; the last place stands for 0
+    spread_out: Callable[[list[arb]], Iterable[arb]]  # from a factor for each of them, and then 1, to one a policy
     any_gain: arb  # c·(s − q)·κ, by the first bound
-    lead_gain: arb  # c·(s − q)²
+    lead_gains: list[arb]  # c·(s − q)·dⱼ
 
 
-def _column(chances: Sequence[Fraction]) -> _Column:
-    places = {chance: place for place, chance in enumerate(sorted(set(chances), reverse=True))}
-    *higher, least = places
-    spread, top, bottom = to_arb(max(places) - least), to_arb(max(places)).sqrt(), to_arb(least).sqrt()
-    lead_gain = _SECOND_ORDER * spread * spread
+def _column(fractions: Sequence[Fraction]) -> _Column:
+    chances = list(map(to_fmpq, fractions))
+    distinct = dict(zip(map(Fraction.as_integer_ratio, fractions), chances, strict=True))
+    places = {key: place for place, key in enumerate(sorted(distinct, key=distinct.__getitem__, reverse=True))}
+    *higher, least = map(distinct.__getitem__, places)
+    most = max(chances)
+    spread, roots = _SECOND_ORDER * arb(most - least), arb(most).sqrt() + arb(least).sqrt()
     return _Column(
-        chances=[to_arb(chance) for chance in chances],
-        exponents=[to_arb(least - chance) for chance in higher],
-        positions=[places[chance] for chance in chances],
-        any_gain=(lead_gain / ((top + bottom) * (top + bottom))).upper() if higher else lead_gain,
-        lead_gain=lead_gain.upper(),
+        chances=list(map(arb, chances)),
+        exponents=[arb(least - chance) for chance in higher],
+        spread_out=itemgetter(*(places[x.as_integer_ratio()] for x in fractions), 0),  # a tuple, even for one policy
+        any_gain=(spread * (most - least) / (roots * roots)).upper() if higher else spread,
+        lead_gains=[(spread * max(most - chance, chance - least)).upper() for chance in chances],
     )
 
 
@@ -66,17 +69,17 @@ class Weights:
 
     def update(self, arm: int, loss: int | Fraction, leader: int) -> None:
         """Take a step. `leader` can be any policy: the likelier it is, the smaller the error bound."""
-        chances, exponents, positions, any_gain, lead_gain = self._columns[arm]
+        chances, exponents, spread_out, any_gain, lead_gains = self._columns[arm]
         weights, total = self.weights, self.cumulative[-1]
         products = map(mul, weights, chances)
         mass = sum(products, next(products))
         step = (self._eta if loss == 1 else self._eta * to_arb(loss)) * total / mass
-        gain = lead_gain * (total - weights[leader]) / mass
+        gain = lead_gains[leader] * (total - weights[leader]) / mass
         self.error += step * (gain if gain < any_gain else any_gain) * self.error + step.rad()
         middle = step.mid()
         factors = [(middle * exponent).exp() for exponent in exponents]
         factors.append(self._one)
-        self.weights = list(map(mul, weights, map(factors.__getitem__, positions)))
+        self.weights = list(map(mul, weights, spread_out(factors)))
         self.cumulative = list(accumulate(self.weights))
 
     def absorb_radii(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from fractions import Fraction
+from itertools import chain
 from math import floor, isqrt
 
 from exactbandits.arithmetic.errors import BadInput, require_within
@@ -53,4 +54,4 @@ class GameUcb:
         self._strategy = None
 
     def summary(self) -> Hashable:
-        return *map(tuple, self._counts), *map(tuple, self._sums)
+        return tuple(chain(*self._counts, *self._sums))

@@ -12,7 +12,7 @@ Every operation is exact or correctly rounded, so the result is the same on ever
 
 from collections.abc import Sequence
 from fractions import Fraction
-from operator import mul
+from operator import floordiv, mul, sub
 from typing import TypeAlias
 
 from flint import arb, fmpq, fmpz_mat
@@ -50,29 +50,18 @@ class Hull:
         return {i: (1 << self._mass_bits) // self.totals[i] for i in sorted(best)}
 
     def project(self, start: Mixture, target: list[int], arm: int = 0, penalty: Fraction = Fraction(0)) -> Mixture:
-        """Minimise from `start`, with y proportional to `target`, and c = `penalty` on `arm`.
-
-        A huge c would ask for a probability of exp(−c), which no gap needs. So c is raised in stages, and the
-        search stops at the first whose solution is good enough for the true c.
-        """
-        offsets = self._logarithms(target)
-        cost = (penalty.numerator << self._bits) // penalty.denominator
-        stage = min(cost, 64 << self._bits)
-        mixture, steps_left = start, MAX_NEWTON_STEPS
-        masses = self.masses(mixture)
-        logarithms = offsets if masses == target else self._logarithms(masses)
-        while steps_left:
-            gradient = [now - before for now, before in zip(logarithms, offsets, strict=True)]
-            slopes = self._slopes(masses, gradient, arm, cost)
-            if self._is_settled(slopes, _GUARD_BITS):
+        """Minimise from `start`, with y proportional to `target`, and c = `penalty` on `arm`."""
+        mixture, masses = start, self.masses(start)
+        logarithms = self._logarithms(masses)
+        offsets = logarithms.copy() if masses == target else self._logarithms(target)
+        offsets[arm] -= (penalty.numerator << self._bits) // penalty.denominator
+        for _ in range(MAX_NEWTON_STEPS):
+            slopes = self._slopes(masses, list(map(sub, logarithms, offsets)))
+            rates = list(map(floordiv, slopes, self.totals))
+            if _ROUNDING - min(rates) <= 1 << _GUARD_BITS:
                 return mixture
-            if stage < cost:
-                slopes = self._slopes(masses, gradient, arm, stage)
-                if self._is_settled(slopes, _GUARD_BITS - 4):
-                    stage = min(cost, 2 * stage)
-                    continue
-            mixture, masses = self._rescaled(self._step(mixture, masses, slopes))
-            logarithms, steps_left = self._logarithms(masses), steps_left - 1
+            mixture, masses = self._rescaled(self._step(mixture, masses, slopes, rates))
+            logarithms = self._logarithms(masses)
         raise LimitReached(f"OSMD's projection is unproved after {MAX_NEWTON_STEPS:,} steps: lower eta")
 
     def _logarithms(self, masses: list[int]) -> list[int]:
@@ -81,29 +70,21 @@ class Hull:
         while True:
             with working_precision(next(attempts)):
                 scale = arb(2) ** self._bits
-                floors = [(arb(mass).log() * scale).floor().unique_fmpz() for mass in masses]
-            if None not in floors:
-                return list(map(int, floors))
+                floors = [(arb(mass).log() * scale).floor() for mass in masses]
+            if all(floor.is_exact() for floor in floors):
+                return [int(floor.fmpz()) for floor in floors]
 
-    def _slopes(self, masses: list[int], gradient: list[int], arm: int, cost: int) -> list[int]:
+    def _slopes(self, masses: list[int], gradient: list[int]) -> list[int]:
         """Return ⟨∇f(x), θ − x⟩ for each policy, times 2^bits and the total of its row."""
-        gradient = gradient.copy()
-        gradient[arm] += cost
         mean = sum(map(mul, masses, gradient)) // sum(masses)
         return [sum(map(mul, row, gradient)) - mean * total for row, total in zip(self.rows, self.totals, strict=True)]
 
-    def _is_settled(self, slopes: list[int], bits: int) -> bool:
-        allowed = _ROUNDING - (1 << bits)
-        return all(slope >= allowed * total for slope, total in zip(slopes, self.totals, strict=True))
-
-    def _step(self, mixture: Mixture, masses: list[int], slopes: list[int]) -> Mixture:
-        rates = [slope // total for slope, total in zip(slopes, self.totals, strict=True)]
+    def _step(self, mixture: Mixture, masses: list[int], slopes: list[int], rates: list[int]) -> Mixture:
+        direction = self._direction(mixture, list(mixture), masses, slopes)
         steepest = rates.index(min(rates))
-        direction = {}
-        if -rates[steepest] > 64 * max(abs(rates[i]) for i in mixture):
-            direction = self._newton([*mixture, steepest], masses, slopes)
-        if direction.get(steepest, 0) <= 0:
-            direction = self._newton(list(mixture), masses, slopes)
+        if steepest not in mixture and -rates[steepest] > 4 * max(abs(rates[i]) for i in direction):
+            widened = self._direction(mixture, [*direction, steepest], masses, slopes)
+            direction = widened if widened[steepest] > 0 else direction
         falls = zip(masses, self.masses(direction), strict=True)
         length = min(
             [fmpq(1)]
@@ -111,8 +92,23 @@ class Hull:
             + [fmpq(15 * mass, -16 * change) for mass, change in falls if 15 * mass + 16 * change < 0]
         )
         above, below = int(length.p), int(length.q)
-        moved = {i: mixture.get(i, 0) + change * above // below for i, change in sorted(direction.items())}
-        return {i: weight for i, weight in moved.items() if weight > 0}
+        moved = mixture | {i: mixture.get(i, 0) + change * above // below for i, change in direction.items()}
+        return {i: weight for i, weight in sorted(moved.items()) if weight > 0}
+
+    def _direction(self, mixture: Mixture, moving: list[int], masses: list[int], slopes: list[int]) -> Mixture:
+        """Return Newton's step, but hold any falling weight that is already too small to add to the gap.
+
+        A huge c asks for weights like exp(−c), and following them down would never end.
+        """
+        negligible = sum(masses) // len(mixture)
+        small = [i for i, w in mixture.items() if w * max(slopes[i], self.totals[i] << self._bits) < negligible]
+        held = {i for i in small if slopes[i] > self.totals[i] << _GUARD_BITS}
+        while True:
+            moving = [i for i in moving if i not in held]
+            direction = self._newton(moving, masses, slopes)
+            held = {i for i in small if mixture[i] + 2 * direction.get(i, 0) < 0}
+            if not held:
+                return direction
 
     def _newton(self, used: list[int], masses: list[int], slopes: list[int]) -> Mixture:
         """Solve for the change in the weights. The Hessian is Θ·diag(1/x)·Θᵀ, with 1/x rounded."""
@@ -127,8 +123,8 @@ class Hull:
             # Dependent policies. With a tiny ridge the step shifts weight among them until one of them leaves.
             ridge = fmpz_mat([[int(i == k) for i in used] for k in used])
             solution = (hessian * 2**self._bits + ridge).solve(descent * 2**self._bits)
-        changes = (solution * fmpq(1 << shift, 1 << self._bits)).entries()
-        return {i: int(change.floor()) for i, change in zip(used, changes, strict=True)}
+        scale = fmpq(1 << shift, 1 << self._bits)
+        return {i: int((change * scale).floor()) for i, change in zip(used, solution.entries(), strict=True)}
 
     def _rescaled(self, mixture: Mixture) -> tuple[Mixture, list[int]]:
         """Keep enough bits in the least mass for rounded weights to reach the tolerance, and not many more."""
