@@ -27,8 +27,8 @@ def rows(seed: int) -> Iterator[Row]:
     for power, words, blocks, target in (8, 8, False, 1 / 3), (12, 9, True, 1):
         seconds, run = best_time(partial(_run, truth, 10**power, seed, blocks), budget=3, repeats=5)
         drawing, _ = best_time(partial(_draw_words, 10**words, seed), budget=3, repeats=5)
-        short, long = (_peak_bytes(truth, horizon, seed, blocks) for horizon in (10**6, 10**power))
-        memory = f"peak memory {long / 1000:.0f} kB, and {short / 1000:.0f} kB at 10^6 rounds"
+        short, long = (_peak_bytes(truth, horizon, seed, blocks) for horizon in (10**7, 10**power))
+        memory = f"peak memory {long / 1000:.0f} kB, and {short / 1000:.0f} kB at 10^7 rounds"
         work = f"IUCB, 10^{power} rounds of Example 3.5, {'in blocks' if blocks else 'round by round'}"
         yield Row(work, seconds, {f"numpy drawing 10^{words} words": drawing}, target, f"{_regret(run)}; {memory}")
     yield _game_row(seed)

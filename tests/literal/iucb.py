@@ -26,6 +26,8 @@ def F_bar(arm, y):
 def unit_ball_of_Z_bar(bandit):
     """Rows a with ‖z‖ = max a·z. The ball of W is the intersection of the images of the ball of Y."""
     points, facets = bandit.outcomes.points, set()
+    if not bandit.arms[0].constraints:
+        return [(0,) * len(bandit.hypotheses[0])]
     for arm in bandit.arms:
         for theta in bandit.hypotheses:
             images = [[sign * entry for entry in F(arm, theta, v)] for v in points for sign in (1, -1)]

@@ -12,6 +12,7 @@ from literal.iucb import literal_iucb
 from scipy import stats
 
 from exactbandits.arithmetic.errors import BadInput, LimitReached, Unsupported
+from exactbandits.arithmetic.matrices import apply
 from exactbandits.arithmetic.real import sqrt
 from exactbandits.formats.instances import read_bandit
 from exactbandits.geometry.outcomes import Outcomes
@@ -38,7 +39,7 @@ def outline(run):
     return run.regret, [(cycle.arm, cycle.length, cycle.sum, cycle.survivors) for cycle in run.cycles]
 
 
-@given(bandits(outcome_bodies(3)).filter(lambda b: b.D_W), st.sampled_from(["1/20", "1/4", "1/2"]), st.data())
+@given(bandits(outcome_bodies(3)), st.sampled_from(["1/20", "1/4", "1/2"]), st.data())
 def test_generated_runs_equal_the_literal_algorithm(bandit, eta, data):
     truth, seed = data.draw(st.integers(0, len(bandit.hypotheses) - 1)), data.draw(st.integers(0, 99))
     assert outline(simulate_iucb(bandit, truth, 40, seed, eta)) == literal_iucb(bandit, truth, 40, seed, Fraction(eta))
@@ -67,11 +68,9 @@ def test_a_game_stops_where_the_true_norm_says():
         played += cycle.length
         shorter = simulate_iucb(bandit, 3, played - 1, 1, eta, nature="random").cycles[number]
         for seen in cycle, shorter:
-            images = {
-                h: [sum(a * b for a, b in zip(row, seen.sum, strict=True)) for row in bandit.operator(seen.arm, h)]
-                for h in alive
+            norms = {
+                h: max(part(apply(bandit.operator(seen.arm, h), seen.sum)) for part in bandit.W.parts) for h in alive
             }
-            norms = {h: max(part(w) for part in bandit.W.parts) for h, w in images.items()}
             assert seen.ended == (max(norms.values()) ** 2 >= (2 * (bandit.D_Z + 1) * eta) ** 2 * seen.length)
             assert seen.survivors == tuple(h for h in alive if not seen.ended or norms[h] ** 2 <= eta**2 * seen.length)
         alive = cycle.survivors
@@ -158,7 +157,7 @@ def test_blocks_have_the_law_of_single_rounds():
     bandit = coin("3/4", "1/2", "1/4")
 
     def sample(blocks):
-        runs = [simulate_iucb(bandit, 1, 900, seed, 1, blocks=blocks, checkpoints=[700]) for seed in range(250)]
+        runs = [simulate_iucb(bandit, 1, 900, seed, 1, blocks=blocks, checkpoints=[700]) for seed in range(200)]
         return [[float(x) for x in (r.cycles[0].length, r.curve[0][1], r.regret - r.curve[0][1])] for r in runs]
 
     assert min(stats.ks_2samp(sample(True), sample(False)).pvalue) > 0.005

@@ -31,7 +31,7 @@ from exactbandits.simulation.learners.iucb_stop import StopRule, Weights
 MAX_CYCLES = 30_000
 
 _LONGEST_STRETCH = 2**62
-_CHEAP_NORM_DIMENSION = 3
+_CHEAP_NORM_DIMENSION = 3  # above it R bounds a round's effect; this sets the lengths of blocks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,7 +104,7 @@ class IUCB:
 
     def spread(self, mean: VectorLike) -> Fraction:
         """Return the largest distance from a surviving hypothesis to V(arm, mean), for a point of D."""
-        point = vector(mean, "the mean", self._outcomes.ambient)
+        point = _total(self._outcomes, _weights_of(self._outcomes, mean))
         return self._set.spread(self._arm, point) if self.survivors else Fraction(0)
 
     def reach(self, outcomes: Iterable[int | Weights]) -> int:

@@ -19,6 +19,7 @@ from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.geometry.polyhedron import Polyhedron
 from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.hull_bandit import HullBandit
+from exactbandits.imprecise.norms import MaxNorm
 from exactbandits.lp.program import LinearProgram
 
 Hypothesis: TypeAlias = int | Vector
@@ -42,23 +43,29 @@ class FiniteSet:
 
     def spread(self, arm: int, total: Vector) -> Fraction:
         """Return the largest ‖F(arm, θ, total)‖."""
-        norm, residuals = self.bandit.W, tuple(set(self._residuals(arm, total)))
+        norm, residuals = self.bandit.W, tuple(dict.fromkeys(self._residuals(arm, total)))
         return norm.longest(residuals).value if norm.functionals is None else max(map(norm, residuals))
 
     def narrowed(self, arm: int, total: Vector, rounds: int, eta: Real) -> "FiniteSet":
         """Keep the hypotheses within η/√rounds of the cycle's mean outcome."""
-        norm, residuals, limit = self.bandit.W, self._residuals(arm, total), eta**2 * rounds
-        # One part of the norm already rules out most, and the whole norm measures the rest together.
-        measure = norm.parts[0] if norm.functionals is None else norm
-        small = [residual for residual in dict.fromkeys(residuals) if limit >= measure(residual) ** 2]
-        while measure is not norm and small and limit < (peak := norm.longest(tuple(small))).value ** 2:
-            del small[peak.position]
-        kept = set(small)
+        residuals = self._residuals(arm, total)
+        kept = _short_vectors(self.bandit.W, residuals, eta**2 * rounds)
         return FiniteSet(self.bandit, tuple(h for h, w in zip(self.members, residuals, strict=True) if w in kept))
 
-    def _residuals(self, arm: int, total: Vector) -> list[Vector]:
+    def _residuals(self, arm: int, total: Vector) -> Matrix:
         on_hypotheses = [apply(constraint, total) for constraint in self.bandit.arms[arm].constraints]
-        return [apply(on_hypotheses, self.bandit.hypotheses[h]) for h in self.members]
+        return tuple(apply(on_hypotheses, self.bandit.hypotheses[h]) for h in self.members)
+
+
+def _short_vectors(norm: MaxNorm, vectors: Matrix, square: Real) -> set[Vector]:
+    """Return the vectors whose squared norm is at most `square`."""
+    if norm.functionals is not None:
+        return {w for w in vectors if square >= norm(w) ** 2}
+    # One part already rules out most, and the whole norm measures the rest together.
+    short = [w for w in dict.fromkeys(vectors) if square >= norm.parts[0](w) ** 2]
+    while short and square < (peak := norm.longest(tuple(short))).value ** 2:
+        del short[peak.position]
+    return set(short)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ largest ‖F(x, θ, s)‖ in the confidence set. M is a seminorm, which saves wo
 - With an earlier sum s₀ of τ₀ rounds and λ = τ/τ₀, M(s) ≤ λM(s₀) + M(s − λs₀). The last term is sampling
   noise, and the triangle inequality over the listed outcomes bounds it well enough for most checks.
 
-The norm on W, which may cost many linear programs, is thus needed a few times a cycle. Sums are given as
+The norm on W, which may cost many linear programs, is thus needed about ten times a cycle. Sums are given as
 weights on the listed outcomes. Bounds are integers, in units of 2⁻⁶⁴, and are the same on every platform.
 """
 
@@ -65,7 +65,7 @@ class StopRule:
         noise: int | Fraction = 0
         for outcome, (new, old) in enumerate(zip(weights, old_weights, strict=True)):
             if deviation := new * old_rounds - old * rounds:
-                noise += abs(deviation * self.reach(outcome))
+                noise += (deviation if deviation > 0 else -deviation) * self.reach(outcome)
         return -(-old_bound * rounds // old_rounds), -(-noise // old_rounds)
 
     def stretch(self, bound: int, rounds: int, reach: int, most: int) -> int:
