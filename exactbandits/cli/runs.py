@@ -95,6 +95,8 @@ def _batch_text(batch: Runs[Any]) -> str:
         low, high = to_decimal(batch.interval[0], 6, math.floor), to_decimal(batch.interval[1], 6, math.ceil)
         level = to_decimal(100 * batch.confidence, 12).normalize()
         rows.append(("expected regret", f"from {low:g} to {high:g}, with confidence {level:f}%"))
+    if batch.runs and batch.runs[0].bound is not None:
+        rows += bound_rows(batch.runs[0].bound)
     return table(rows) + _curve_text(batch.mean_curve, "mean regret")
 
 

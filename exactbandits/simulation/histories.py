@@ -14,7 +14,7 @@ from flint import arb
 from exactbandits.arithmetic.errors import located, require_within
 from exactbandits.arithmetic.numbers import whole_number
 from exactbandits.arithmetic.real import Real
-from exactbandits.simulation.loop import Feedback, Learner, Produced, Regret, read_choice
+from exactbandits.simulation.loop import Feedback, Learner, Produced, Regret, read_choice, read_pair
 from exactbandits.simulation.sampling import Distribution, Probability
 from exactbandits.simulation.scores import weighted_sum
 
@@ -42,9 +42,9 @@ def replay(learner: Learner[Feedback], history: Iterable[tuple[Any, Feedback]]) 
     A randomised choice is a tuple of probabilities, and a deterministic one is the action.
     """
     choices = [_stated_choice(learner)]
-    for round, (action, feedback) in enumerate(history):
+    for round, step in enumerate(history):
         with located(f"round {round}"):
-            learner.observe(action, feedback)
+            learner.observe(*read_pair(step, "(action, feedback)"))
             choices.append(_stated_choice(learner))
     return choices
 

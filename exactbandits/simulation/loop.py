@@ -8,10 +8,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral
-from typing import Generic, Protocol, TypeAlias, TypeVar, runtime_checkable
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 from exactbandits.arithmetic.errors import BadInput, require_within
-from exactbandits.arithmetic.numbers import Number, index, rational_text, whole_number
+from exactbandits.arithmetic.numbers import Number, index, listed, rational_text, whole_number
 from exactbandits.arithmetic.real import Real
 from exactbandits.parallel.progress import progress_bar
 from exactbandits.simulation.sampling import Distribution
@@ -85,12 +85,22 @@ class Run:
 
 def read_choice(choice: Choice, actions: int) -> int | Distribution:
     """Check what a learner's `act` returned."""
+    if type(choice) is int and 0 <= choice < actions:
+        return choice
     if isinstance(choice, int | Integral):
         return index(choice, "the learner's action", actions)
     distribution = choice if isinstance(choice, Distribution) else Distribution(choice)
     if len(distribution) != actions:
         raise BadInput(f"the learner gave {len(distribution)} probabilities for {actions} actions")
     return distribution
+
+
+def read_pair(value: object, meaning: str) -> tuple[Any, Any]:
+    """Check that a user's value is a pair, which `meaning` describes: "(arm, loss)"."""
+    pair = listed(value, meaning)
+    if len(pair) != 2:
+        raise BadInput(f"expected a pair {meaning}, but there are {len(pair)} entries")
+    return pair[0], pair[1]
 
 
 class RoundByRound(Generic[Feedback]):

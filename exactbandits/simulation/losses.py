@@ -13,6 +13,7 @@ from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Number, VectorLi
 from exactbandits.arithmetic.real import Real
 from exactbandits.arithmetic.table import Table, as_table, place_of
 from exactbandits.experts.policies import PolicySet
+from exactbandits.simulation.loop import read_pair
 from exactbandits.simulation.sampling import Distribution, Probability
 from exactbandits.simulation.scores import GapScore, Score, read_means, weighted_sum
 from exactbandits.simulation.streams import ARM_SLOT, NATURE_SLOT, Streams
@@ -32,9 +33,7 @@ def as_policy_set(policies: PoliciesLike) -> PolicySet:
 
 def read_pull(policies: PolicySet, feedback: tuple[int, Number]) -> Pull:
     """Check an (arm, loss) that a learner is shown."""
-    pair = listed(feedback, "the feedback, (arm, loss),")
-    if len(pair) != 2:
-        raise BadInput(f"the feedback must be a pair (arm, loss), but has {len(pair)} entries")
+    pair = read_pair(feedback, "(arm, loss)")
     arm, loss = index(pair[0], "the arm", policies.K), rational(pair[1])
     if not any(row[arm] for row in policies.rows):
         raise BadInput(f"no policy plays arm {arm}, so it cannot have been pulled")
@@ -108,7 +107,7 @@ class LossTable(PolicyEnvironment):
         losses, policy_rows = (to_fmpq_mat(side, self.policies.K) for side in (self.rows, self.policies.rows))
         self._costs: list[list[fmpq]] = (losses * policy_rows.transpose()).tolist()
         self._cost = fmpq(0)
-        self._summed_rounds, self._sums = 0, [fmpq(0)] * self.policies.N
+        self._last_sums: tuple[int, list[list[fmpq]]] = 0, []
 
     def require_rounds(self, rounds: int) -> None:
         if rounds > len(self.rows):
@@ -134,11 +133,11 @@ class LossTable(PolicyEnvironment):
 
     def benchmark(self, rounds: int) -> Fraction:
         self.require_rounds(rounds)
-        if rounds < self._summed_rounds:
-            self._summed_rounds, self._sums = 0, [fmpq(0)] * self.policies.N
-        columns = zip(self._sums, *self._costs[self._summed_rounds : rounds], strict=True)
-        self._summed_rounds, self._sums = rounds, [sum(column, fmpq(0)) for column in columns]
-        return to_fraction(min(self._sums))
+        summed, earlier = self._last_sums
+        rows = earlier + self._costs[summed:rounds] if summed <= rounds else self._costs[:rounds]
+        sums = [sum(column, fmpq(0)) for column in zip([fmpq(0)] * self.actions, *rows, strict=True)]
+        self._last_sums = rounds, [sums]
+        return to_fraction(min(sums))
 
     def expected_cost(self, round: int, policy: int) -> Fraction:
         return to_fraction(self._costs[round][policy])
@@ -152,7 +151,12 @@ def read_losses(rows: MatrixLike | Table, policies: PolicySet) -> Matrix:
     """Check a table with a row of losses for each round."""
     table = as_table(rows)
     if len(table.rows[0]) != policies.K:
-        raise BadInput(f"the losses have {len(table.rows[0])} columns, but need one for each of the {policies.K} arms")
+        raise BadInput(
+            f"the losses have {len(table.rows[0])} columns, but need one for each of the {policies.K} arms. "
+            "If a file's first column numbers the rounds, pass --losses-labels."
+        )
+    if policies.K > 2 and table.rows[0] in (tuple(range(policies.K)), tuple(range(1, policies.K + 1))):
+        raise BadInput("the first row of losses numbers the arms: drop it, or pass --losses-header")
     names, arms = table.column_names, policies.arm_names
     if names and arms and tuple(names) != tuple(arms) and sorted(names) == sorted(arms):
         raise BadInput("the losses name the policies' arms in another order: put the columns in the same order")

@@ -6,7 +6,7 @@ from fractions import Fraction as F
 
 import mpmath as mp
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from literal import learners as literal
 
@@ -65,6 +65,8 @@ def test_a_longer_run_is_the_same_from_any_precision_and_through_the_learner(eta
 
 
 @given(policy_sets(), st.sampled_from([F(1, 20), 1, 6]), st.integers(16, 48), seeds)
+@example(epsilon_uniform(3, 1), 1, 48, 0)  # rounding errors are amplified here
+@example(POLICIES, 1, 48, 1)
 def test_the_error_bound_holds_where_the_precision_runs_out(policies, eta, bits, seed):
     history = simulate_exp4(policies, [F(3, 4)] * policies.K, 80, seed, eta, trace=True).history
     with mp.workprec(800), working_precision(bits):
@@ -174,7 +176,9 @@ def test_memory_does_not_grow_with_the_horizon():
     [
         ({"losses": [0, 1]}, BadInput, "2 means, but the policies have 3 arms"),
         ({"losses": [0, 1, "3/2"]}, BadInput, "mean of arm 2: 3/2 is outside"),
-        ({"losses": [[0, 1, 2]] * 10}, BadInput, "row 0: arm 2's loss, 2, is outside"),
+        ({"losses": [[0, 0, 2]] * 10}, BadInput, "row 0: arm 2's loss, 2, is outside"),
+        ({"losses": [[0, 1, 2]] * 10}, BadInput, "numbers the arms"),
+        ({"losses": [[0, 1, 1, 1]] * 10}, BadInput, "4 columns"),
         ({"losses": [[0, 1, 1]] * 9}, BadInput, "ends after 9 rounds"),
         ({"eta": -1}, BadInput, "cannot be negative"),
         ({"eta": "1e99"}, LimitReached, "eta is past the limit"),

@@ -5,10 +5,11 @@ from fractions import Fraction
 from itertools import chain
 from math import floor, isqrt
 
-from exactbandits.arithmetic.errors import BadInput, require_within
-from exactbandits.arithmetic.numbers import Number, Vector, index, listed, whole_number
+from exactbandits.arithmetic.errors import require_within
+from exactbandits.arithmetic.numbers import Number, Vector, index, whole_number
 from exactbandits.arithmetic.real import log
 from exactbandits.lp.games import solve_game
+from exactbandits.simulation.loop import read_pair
 from exactbandits.simulation.rewards import read_reward
 
 MAX_ENTRIES = 10**4
@@ -44,9 +45,7 @@ class GameUcb:
         return self._strategy
 
     def observe(self, row: int, feedback: tuple[int, Number]) -> None:
-        pair = listed(feedback, "the feedback, (column, reward),")
-        if len(pair) != 2:
-            raise BadInput(f"the feedback must be a pair (column, reward), but has {len(pair)} entries")
+        pair = read_pair(feedback, "(column, reward)")
         row, column = index(row, "the row", len(self._counts)), index(pair[0], "the column", len(self._counts[0]))
         total = self._sums[row][column] = self._sums[row][column] + read_reward(pair[1])
         count = self._counts[row][column] = self._counts[row][column] + 1
