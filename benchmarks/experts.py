@@ -33,6 +33,7 @@ def _against_cvxpy(work: str, table: list[list[Fraction]] | list[list[float]]) -
     if find_spec("cvxpy") is None:
         return Row(work, seconds, {"cvxpy with Clarabel": None}, 2)
     matrix = np.array(table, dtype=float)
+    _clarabel(matrix)  # the first call imports cvxpy
     peer_seconds, estimate = best_time(lambda: _clarabel(matrix))
     require_agreement(work, True, abs(estimate / lower - 1) < 1e-5)
     return Row(work, seconds, {"cvxpy with Clarabel": peer_seconds}, 2, f"its error is {abs(estimate / lower - 1):.0e}")

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exactbandits.arithmetic.errors import BadInput, ExactBanditsError, located, require_within
+from exactbandits.arithmetic.float_arrays import shortest_decimals
 from exactbandits.arithmetic.numbers import Matrix, listed, rational
 
 MAX_CELLS = 5_000_000
@@ -20,6 +21,7 @@ MAX_TABLE_BITS = 2**31
 
 Names: TypeAlias = tuple[str, ...] | None
 Ratio: TypeAlias = tuple[int, int]
+_Rows: TypeAlias = tuple[tuple[tuple[int, ...], ...], tuple[int, ...]]
 
 _SHORT_DECIMALS = re.compile(r"(?:[0-9]{1,400}+(?:\.[0-9]{0,400}+)?+(?:[eE][-+]?[0-9]{1,3}+)?+,)++")
 
@@ -93,6 +95,27 @@ def table_of_cells(
     if not any(map(len, cells)):
         raise BadInput("the table is empty: it has no row of numbers")
     require_within("the number of cells", sum(map(len, cells)), MAX_CELLS)
+    rows = _rows_of_floats(cells) or _rows_of_numbers(cells, row_names, column_names, lines)
+    return Table(*rows, cells, is_decimal, row_names, column_names, lines)
+
+
+def _rows_of_floats(cells: Sequence[Sequence[Any]]) -> _Rows | None:
+    """Read a table all at once, if it is large enough to gain and has only finite floats."""
+    if len(set(map(len, cells))) > 1 or len(cells) * len(cells[0]) < 64 or type(cells[0][0]) is not float:
+        return None
+    if set(map(type, chain.from_iterable(cells))) != {float} or not np.isfinite(values := np.array(cells)).all():
+        return None
+    mantissas, places = shortest_decimals(values)
+    common = np.maximum(places.max(axis=1), 0)
+    require_within("the size of the table in bits", int(common.sum()) * len(cells[0]) * 10 // 3, MAX_TABLE_BITS)
+    shifts = common[:, None] - places
+    powers = np.array([10**k for k in range(max(shifts.max(), common.max()) + 1)], dtype=object)
+    return tuple(map(tuple, (mantissas * powers[shifts]).tolist())), tuple(powers[common])
+
+
+def _rows_of_numbers(
+    cells: Sequence[Sequence[Any]], row_names: Names, column_names: Names, lines: tuple[int, ...] | None
+) -> _Rows:
     numerators: list[tuple[int, ...]] = []
     denominators, spent = [], 0
     try:
@@ -108,11 +131,11 @@ def table_of_cells(
     except ExactBanditsError:
         with located(place_of(len(numerators), "row", row_names, lines)):
             raise
-    return Table(tuple(numerators), tuple(denominators), cells, is_decimal, row_names, column_names, lines)
+    return tuple(numerators), tuple(denominators)
 
 
 def _ratios(row: Sequence[Any], names: Names) -> list[Ratio]:
-    """Read a row as `rational` would. Rows of plain decimals go through Decimal, which is five times as fast."""
+    """Read a row as `rational` would. Rows of plain decimals go through Decimal, which is faster."""
     kinds = set(map(type, row))
     if kinds == {float} and isfinite(sum(row)):
         return list(map(Decimal.as_integer_ratio, map(Decimal, map(repr, row))))

@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"[-+−]?(?:[.,]?\d[\d.,]*(?:e[-+−]?\d+)?(?:\s*/\s*\d+)?
 _SPREADSHEET_ERROR = r"#(?:N/A|DIV/0!|VALUE!|REF!|NUM!|NAME\?|NULL!|SPILL!|CALC!|ERROR!)"
 _FAILED_NUMBER = re.compile(
     rf"{_SPREADSHEET_ERROR}|#{{3,}}|<?n/?a>?|null|none|missing|true|false|[-–—?.]*|=.*"
-    r"|[^\w\s]{0,2}[\do]*[.,/]+\d+(?:e[-+]?)?\s?\S{0,2}",
+    r"|[^\w\s]{0,2}[\do]*[.,/]+\d+(?:e[-+]?)?\s?\S{0,2}|[-+$€£~≈]?\d[\d\s.,'’_．]*[%$€£]?",
     re.IGNORECASE,
 )
 _COMMENT = re.compile(rf"\s*(?!{_SPREADSHEET_ERROR}|#{{3,}}[,;\t]\d)#")

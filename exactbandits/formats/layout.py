@@ -34,6 +34,7 @@ def parse_table(
     # An empty cell under a name is a missing number. Further right it is padding.
     named_width = _width(named) if named else 0
     numbers = [Record(record.line, record.cells[labels : max(named_width, _width(record))]) for record in body]
+    _refuse_text_columns(numbers)
     return table_of_cells(
         with_decimal_points(numbers, delimiter, decimal),
         tuple(record.cells[0] for record in body) if labels else None,
@@ -74,11 +75,13 @@ def _without_margin(headings: list[Record], body: list[Record]) -> tuple[list[Re
 
 def _last_header(headings: Sequence[Record], width: int, labels: bool | None) -> Record | None:
     """Return the last heading that has a name over every column. Any other heading is a title."""
-    for record in reversed(headings):
-        spans = _width(record) >= width or (labels and len(record.cells) == width - 1)
-        if spans and all(record.cells[1:width]):
-            return record
-    return None
+    spanning = [
+        record
+        for record in reversed(headings)
+        if (_width(record) >= width or (labels and len(record.cells) == width - 1)) and all(record.cells[1:width])
+    ]
+    # A row of dashes, as a rule or for units, is a last resort.
+    return min(spanning, key=lambda record: all(map(is_failed_number, record.cells[1:])), default=None)
 
 
 def _holds_labels(body: Sequence[Record]) -> bool:
@@ -97,13 +100,24 @@ def _refuse_lost_rows(headings: Sequence[Record], named: Record | None, width: i
     for record in headings:
         entries = record.cells[labels:width]
         below_header = named is not None and record.line > named.line
+        is_units = below_header and labels and is_failed_number(record.cells[0])
         if len(record.cells) >= width and entries and all(map(is_failed_number, entries)):
             is_rule = all(len(entry) > 2 and not entry.strip("-=") for entry in entries)
-            if (all(entries) or below_header) and not is_rule:
+            if (all(entries) or below_header) and not is_rule and not is_units:
                 raise BadInput(
                     f"line {record.line}: this looks like a row whose numbers are missing or mistyped "
                     f"({entries[0][:40]!r}). Mend it, or pass --header if it is a heading."
                 )
+
+
+def _refuse_text_columns(numbers: Sequence[Record]) -> None:
+    for j, cell in enumerate(numbers[0].cells):
+        is_word = len(numbers) > 1 and not is_number(cell) and not is_failed_number(cell)
+        if is_word and not any(is_number(other) for record in numbers for other in record.cells[j : j + 1]):
+            raise BadInput(
+                f"line {numbers[0].line}: the column of {cell[:40]!r} has no number. "
+                "Only the first column may hold text: move this one there, or delete it."
+            )
 
 
 def _column_names(named: Record | None, count: int, labels: bool) -> Names:

@@ -1,16 +1,19 @@
 """Read and write policy sets."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
 from exactbandits.arithmetic.errors import BadInput, located
-from exactbandits.arithmetic.numbers import rational_text
+from exactbandits.arithmetic.numbers import is_written_number, rational, rational_text
 from exactbandits.arithmetic.table import Table
 from exactbandits.experts.distributions import all_sum_to_one
 from exactbandits.experts.policies import PolicySet
 from exactbandits.formats.files import PathLike
 from exactbandits.formats.tables import read_table
+
+_TOTAL = re.compile(r"(grand )?totals?:?|sum|all", re.IGNORECASE)
 
 
 def read_policies(
@@ -29,6 +32,9 @@ def read_policies(
             _refuse_numbering(
                 table, transpose, header is None and not table.column_names, labels is None and not table.row_names
             )
+            if header is None and labels is None:
+                _refuse_missing_corner(table)
+        _refuse_totals(table)
         return PolicySet(table, normalize=normalize, transpose=transpose)
 
 
@@ -60,6 +66,27 @@ def _refuse_numbering(table: Table, transpose: bool, maybe_header: bool, maybe_l
                 f"rest are distributions. Pass {' '.join(f'--{option}' for _, option in parts)} if so, and "
                 f"{' '.join(f'--no-{option}' for _, option in parts)} if those numbers are data."
             )
+
+
+def _refuse_missing_corner(table: Table) -> None:
+    """Stop where an empty first cell made names of a row and a column that complete the distributions."""
+    names = [name.replace(",", ".") for name in (*(table.row_names or ()), *(table.column_names or ()))]
+    if table.row_names and table.column_names and all(map(is_written_number, names)):
+        firsts = list(map(rational, names[: len(table.row_names)]))
+        if any(0 < x < 1 for x in firsts) and all_sum_to_one((x, *r) for x, r in zip(firsts, table.rows, strict=True)):
+            raise BadInput(
+                "the top-left cell is empty, which marks a header and labels, but the rows sum to 1 with their labels. "
+                "Fill in the missing number, or pass --header if they are names."
+            )
+
+
+def _refuse_totals(table: Table) -> None:
+    """Stop at a spreadsheet's last row or column of sums, which `normalize` would take for a policy or an arm."""
+    for word, names in (("row", table.row_names), ("column", table.column_names)):
+        if names and len(names) > 2 and _TOTAL.fullmatch(names[-1]):
+            lines = table.rows if word == "column" else zip(*table.rows, strict=True)
+            if all_sum_to_one([x / line[-1] for x in line[:-1]] for line in lines if line[-1]):
+                raise BadInput(f"the last {word} ({names[-1]!r}) is the sum of the others: delete it, or rename it.")
 
 
 def _counts_up(numbers: Sequence[Fraction]) -> bool:

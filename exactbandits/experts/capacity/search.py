@@ -58,7 +58,7 @@ def sharpen(scaled: ScaledChannel, rough: Enclosure, rough_bits: int, bits: int)
 
 
 def _is_narrow(enclosure: Enclosure, bits: int) -> bool:
-    return (enclosure.upper - enclosure.lower) * 2**bits <= enclosure.lower
+    return (enclosure.upper - enclosure.lower) * (1 << bits) <= enclosure.lower
 
 
 def _refine(scaled: ScaledChannel, mixture: dict[int, Any], bits: int, in_floats: bool) -> Enclosure | None:
