@@ -148,7 +148,7 @@ class LossTable(PolicyEnvironment):
 
 
 def read_losses(rows: MatrixLike | Table, policies: PolicySet) -> Matrix:
-    """Check a table with a row of losses for each round."""
+    """Check a table with a row of losses for each round. Columns named as the arms are matched by name."""
     table = as_table(rows)
     if len(table.rows[0]) != policies.K:
         raise BadInput(
@@ -157,14 +157,14 @@ def read_losses(rows: MatrixLike | Table, policies: PolicySet) -> Matrix:
         )
     if policies.K > 2 and table.rows[0] in (tuple(range(policies.K)), tuple(range(1, policies.K + 1))):
         raise BadInput("the first row of losses numbers the arms: drop it, or pass --losses-header")
-    names, arms = table.column_names, policies.arm_names
-    if names and arms and tuple(names) != tuple(arms) and sorted(names) == sorted(arms):
-        raise BadInput("the losses name the policies' arms in another order: put the columns in the same order")
     for round, row in enumerate(table.rows):
-        for arm, loss in enumerate(row):
+        for column, loss in enumerate(row):
             if not 0 <= loss.numerator <= loss.denominator:
                 place = place_of(round, "row", table.row_names, table.lines)
-                raise BadInput(f"{place}: arm {arm}'s loss, {Real(loss)}, is outside [0, 1]: rescale the losses")
+                raise BadInput(f"{place}: the loss in column {column}, {Real(loss)}, is outside [0, 1]: rescale it")
+    columns = {name: place for place, name in enumerate(table.column_names or ())}
+    if len(columns) == policies.K and columns.keys() == set(arms := policies.arm_names or ()):
+        return tuple(tuple(row[columns[arm]] for arm in arms) for row in table.rows)
     return table.rows
 
 

@@ -176,7 +176,7 @@ def test_memory_does_not_grow_with_the_horizon():
     [
         ({"losses": [0, 1]}, BadInput, "2 means, but the policies have 3 arms"),
         ({"losses": [0, 1, "3/2"]}, BadInput, "mean of arm 2: 3/2 is outside"),
-        ({"losses": [[0, 0, 2]] * 10}, BadInput, "row 0: arm 2's loss, 2, is outside"),
+        ({"losses": [[0, 0, 2]] * 10}, BadInput, "row 0: the loss in column 2, 2, is outside"),
         ({"losses": [[0, 1, 2]] * 10}, BadInput, "numbers the arms"),
         ({"losses": [[0, 1, 1, 1]] * 10}, BadInput, "4 columns"),
         ({"losses": [[0, 1, 1]] * 9}, BadInput, "ends after 9 rounds"),

@@ -18,7 +18,7 @@ SHORT = ("--horizon", "4e1", "--seed", "3")
 def run(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "rows.csv").write_text("name,left,right\nsure,1,0\ncoin,1/2,1/2\n")
-    (tmp_path / "losses.csv").write_text("left,right\n" + "0.25,1\n1,0\n" * 20)
+    (tmp_path / "losses.csv").write_text("right,left\n" + "1,0.25\n0,1\n" * 20)
     return lambda line: cli("simulate", *line.split(), *SHORT)
 
 
