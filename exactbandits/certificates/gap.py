@@ -17,7 +17,7 @@ def gap_evidence(bandit: Bandit, sets: Sequence[Sequence[Weighted]], gap: Fracti
     for arm, left in _pairs_by_arm(bandit):
         while left:
             h, k = left.pop()
-            nearest = sets[h][arm].approach(sets[k][arm])
+            nearest = sets[h][arm].approach_set(sets[k][arm])
             if attained is None and nearest.distance == gap:
                 attained = {
                     "pair": (h, k),

@@ -179,7 +179,7 @@ def _relation(constraint: Constraint, names: Sequence[str]) -> str:
 
 def _text(form: Form, names: Sequence[str]) -> str:
     """A form as people write it. `_data` gives the same syntax tree, which Lean compares with this."""
-    written = []
+    written: list[str] = []
     for coefficient, j in form.parts():
         size = rational_text(abs(coefficient))
         term = size if j is None else names[j] if size == "1" else f"{size} * {names[j]}"
@@ -191,7 +191,8 @@ def _text(form: Form, names: Sequence[str]) -> str:
 
 
 def _data(form: Form) -> str:
-    terms, operations = [], []
+    terms: list[str] = []
+    operations = []
     for coefficient, j in form.parts():
         size = _number(abs(coefficient))
         term = (

@@ -72,8 +72,7 @@ def certify_distance(a: Place, b: Place, norm: Norm) -> Certificate:
     p, q = found.points
     points = p, q, scale(1 / found.value if found.value else ZERO, subtract(p, q))
     f = found.functional
-    objectives = f, scale(-1, f), f
-    sides = {name: _side(*parts) for name, *parts in zip(("a", "b", "ball"), shapes, points, objectives, strict=True)}
+    sides = dict(zip(("a", "b", "ball"), map(_side, shapes, points, (f, scale(-1, f), f)), strict=True))
     return sealed("distance", problem, {"distance": found.value}, {"functional": f, **sides})
 
 

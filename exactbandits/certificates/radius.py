@@ -99,4 +99,4 @@ class _Cover:
         coordinates = fmpz_mat(self._entries[left].tolist()) * inverse
         lengths = np.array([int(sum(map(abs, row))) for row in coordinates.tolist()], dtype=object)
         room = self._denominators[left] * (int(denominator) * self.radius.numerator) - lengths * self.radius.denominator
-        return left[np.array(room < int(self.searching), dtype=bool)]
+        return left[np.flatnonzero(room < int(self.searching))]

@@ -6,11 +6,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from exactbandits.arithmetic.matrices import ONE, ZERO, apply, scale, subtract, transpose, zeros
+from exactbandits.arithmetic.matrices import ONE, ZERO, scale, subtract, transpose, zeros
 from exactbandits.arithmetic.numbers import Matrix, Vector
 from exactbandits.certificates.envelope import sparse
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.lp.program import LinearProgram
+from exactbandits.lp.solution import Solution
 
 
 class Approach(NamedTuple):
@@ -64,24 +65,32 @@ class Weighted:
             "multipliers": sparse(scale(-1, best.duals[len(pieces) : -1])),
         }
 
-    def approach(self, target: "Vector | Weighted") -> Approach:
-        """Come nearest to the point with these weights, or to another credal set.
+    def approach_points(self, targets: Sequence[Vector]) -> list[Approach]:
+        """Come nearest to each of the points with these weights."""
+        sides = [(*self.system[1], *self.outcomes.mean(target)) for target in targets]
+        solutions = self._to_a_point.solve_right_sides(sides)
+        return [self._read(solution, target) for solution, target in zip(solutions, targets, strict=True)]
 
-        The variables are the weights, the two signed parts of the difference and, for a set, the target's weights.
-        """
+    def approach_set(self, other: "Weighted") -> Approach:
+        rows = [_at(3 * self.count, row) for row in other.system[0]]
+        solution = self._distance_program([1, 1, -1, -1], rows, other.system[1]).solve()
+        return self._read(solution, solution.point[3 * self.count :])
+
+    @cached_property
+    def _to_a_point(self) -> LinearProgram:
+        return self._distance_program([1, 1, -1], [], ())
+
+    def _distance_program(self, signs: list[int], rows: list[dict[int, Fraction]], sides: Vector) -> LinearProgram:
+        """The variables are the weights, the two signed parts of the difference and any weights of the target."""
         m, axes = self.count, transpose(self.outcomes.points)
-        rows = [_at(0, row) for row in self.system[0]]
-        if isinstance(target, Weighted):
-            rows += [_at(3 * m, row) for row in target.system[0]]
-            sides, signs = [*self.system[1], *target.system[1], *zeros(len(axes))], [1, 1, -1, -1]
-        else:
-            sides, signs = [*self.system[1], *apply(axes, target)], [1, 1, -1]
-        rows += [_at(0, [sign * x for sign in signs for x in axis]) for axis in axes]
-        best = LinearProgram([int(m <= j < 3 * m) for j in range(len(signs) * m)], equal=(rows, sides)).solve()
-        z = best.point
-        reached = z[3 * m :] if isinstance(target, Weighted) else target
-        functional = scale(-1, best.duals[-len(axes) :])
-        return Approach(best.value, reached, z[:m], subtract(z[m : 2 * m], z[2 * m : 3 * m]), functional)
+        links = [_at(0, [x if sign > 0 else -x for sign in signs for x in axis]) for axis in axes]
+        system = [*(_at(0, row) for row in self.system[0]), *rows, *links], (*self.system[1], *sides, *zeros(len(axes)))
+        return LinearProgram([int(m <= j < 3 * m) for j in range(len(signs) * m)], equal=system)
+
+    def _read(self, solution: Solution, target: Vector) -> Approach:
+        m, z = self.count, solution.point
+        functional = scale(-1, solution.duals[-self.outcomes.ambient :])
+        return Approach(solution.value, target, z[:m], subtract(z[m : 2 * m], z[2 * m : 3 * m]), functional)
 
 
 def _at(start: int, entries: Sequence[Fraction]) -> dict[int, Fraction]:

@@ -6,7 +6,6 @@ All work is done on weights c for the listed points v of the body D. The norm of
 
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice
 
 from .algebra import (
     Integers,
@@ -171,24 +170,36 @@ def _anchor(credal: Credal, value: object) -> tuple[Integers, int]:
     return cleared(u.items())
 
 
+def _sorted_circuits(credal: Credal, expected: int) -> tuple[list[Integers], list[Integers]]:
+    """The circuits of one sign, and the others that do not sum to 0. Stop if there are too many of the others."""
+    inside: list[Integers] = []
+    outside: list[Integers] = []
+    if rank(credal.rows, credal.body.count) < credal.body.ambient - 1:  # or else the flat is one point, of the slice
+        for c in circuits(credal.rows, credal.body.count):
+            spend(4 * len(c))
+            if mass := abs(sum(c.values())):
+                (inside if mass == length(c) else outside).append(c)
+            if len(outside) > expected:
+                break
+    return sorted(inside, key=sorted), sorted(outside, key=sorted)
+
+
 def check_sine_at_least(credal: Credal, sine: Fraction, evidence: object) -> None:
     """Every point p of the nonempty slice's flat has sine·d(p, slice) ≤ d(p, D), for a sine of at most 1.
 
     It suffices that each circuit c with sum 1 and a negative entry has an anchor u with sine·‖c − u‖₁ ≤ ‖c‖₁ − 1.
+    The anchors are the circuits with sum 1 and no negative entry, and then those that the evidence lists.
     For the cheapest weights of p split, with no cancellation, into a mixture of circuits with sum 1 and a part z
     with sum 0. Distance from the slice is convex, and z adds ‖z‖₁ to d(p, D) = ‖p‖ − 1 and no more to that distance.
     """
     listed, chosen = fields(evidence, "cover", "anchors choices")
-    anchors = [_anchor(credal, anchor) for anchor in items(listed, "anchors")]
-    choices = [index(choice, "a choice of anchor", len(anchors)) for choice in items(chosen, "choices")]
-    is_one_point = rank(credal.rows, credal.body.count) == credal.body.ambient - 1  # so none is outside the slice
-    every = () if is_one_point else circuits(credal.rows, credal.body.count)
-    outside = (c for c in every if 0 < abs(sum(c.values())) < length(c))
-    found = sorted(islice(outside, len(choices) + 1), key=sorted)
-    require(len(found) == len(choices), "sine.complete", "the choices of anchor are not one for each circuit")
-    for c, choice in zip(found, choices, strict=True):
-        (u, denominator), mass = anchors[choice], sum(c.values())
-        far, near = length(mix([(denominator, c), (-mass, u)])), denominator * (length(c) - abs(mass))
+    choices = items(chosen, "choices")
+    inside, outside = _sorted_circuits(credal, len(choices))
+    require(len(outside) == len(choices), "sine.complete", "the choices of anchor are not one for each circuit")
+    anchors = [(c, sum(c.values())) for c in inside] + [_anchor(credal, anchor) for anchor in items(listed, "anchors")]
+    for c, choice in zip(outside, choices, strict=True):
+        (u, denominator), mass = anchors[index(choice, "a choice of anchor", len(anchors))], sum(c.values())
+        far, near = length(mix([(denominator, c), (-mass, u)])), abs(denominator) * (length(c) - abs(mass))
         spend(4, sine.denominator.bit_length())
         close = sine.numerator * far <= sine.denominator * near
         require(close, "sine.bound", f"the circuit on the points {sorted(c)} is too far from its anchor")

@@ -47,7 +47,7 @@ def test_each_rule_rejects_its_bad_certificate(path, cli):
 def test_every_rule_and_kind_has_a_sample_and_is_specified():
     source = "".join(path.read_text(encoding="utf-8") for path in CHECKER.glob("*.py"))
     families = "lp|game|distance|indices|capacity|prevision|sine|bandit|radius|gap"
-    rules = set(re.findall(rf'"((?:{families})\.[a-z]+|syntax|format|shape|number|limit|outcomes)",', source))
+    rules = set(re.findall(rf'"((?:{families})\.[a-z]+|syntax|format|shape|number|limit|outcomes)"', source))
     specification = (HERE.parent.parent / "docs" / "certificate-format.md").read_text(encoding="utf-8")
     assert rules == {path.stem for path in INVALID} == set(re.findall(r"^\| `([a-z.]+)` \|", specification, re.M))
     assert {stored(path.stem)["kind"] for path in VALID} == set(KINDS)
