@@ -73,26 +73,16 @@ class HullBandit:
     """
 
     def __init__(self, outcomes: Outcomes | Ball, arms: Iterable[Arm], vertices: MatrixLike) -> None:
-        self.outcomes = outcomes
-        self.corners = _finite(outcomes, arms, vertices)
-        self.arms, self.hypotheses, self.D_W = self.corners.arms, self.corners.hypotheses, self.corners.D_W
-        require_within("the number of vertices", len(self.hypotheses), MAX_HULL_VERTICES)
-        self._operators = [[arm.operator(theta) for theta in self.hypotheses] for arm in self.arms]
-        self._parallel = parallel_structure(outcomes, self._operators)
-        self._critical: list[Slice | BallSlice] = []
-        if self._parallel is None and self.D_W == 1:
-            self._check_hyperplanes()
-        elif self._parallel is None and not self._structures:
-            raise Unsupported(
-                f"with {self.D_W} constraints, Assumption 4 can be proved on a whole polytope of hypotheses only for "
-                "points, parallel flats, and trees of conditional constraints on a simplex, and F is none of these. "
-                "List a grid of hypotheses instead, which is a finite bandit of its own."
-            )
+        self._extend(_finite(outcomes, arms, vertices))
 
     @classmethod
     def of(cls, bandit: Bandit | BallBandit) -> Self:
         """Take the convex hull of a finite bandit's hypotheses."""
-        return cls(bandit.outcomes, bandit.arms, bandit.hypotheses)
+        if not isinstance(bandit, Bandit | BallBandit):
+            raise BadInput(f"a hull is taken of a Bandit or a BallBandit, not of a {type(bandit).__name__}.")
+        hull = cls.__new__(cls)
+        hull._extend(bandit)
+        return hull
 
     def grid(self, steps: int) -> Bandit | BallBandit:
         """The finite bandit on the mixtures of the vertices whose weights are multiples of 1/steps."""
@@ -186,7 +176,23 @@ class HullBandit:
         return HullParameters(*numbers, self.R_bounds, self.S_bounds, self.structure, note)
 
     def __repr__(self) -> str:
-        return f"<HullBandit: {len(self.arms)} arms and the hull of {len(self.hypotheses)} hypotheses over {self.outcomes!r}>"
+        return f"<HullBandit: {len(self.arms)} arms and {len(self.hypotheses)} vertices over {self.outcomes!r}>"
+
+    def _extend(self, corners: Bandit | BallBandit) -> None:
+        self.corners, self.outcomes = corners, corners.outcomes
+        self.arms, self.hypotheses, self.D_W = self.corners.arms, self.corners.hypotheses, self.corners.D_W
+        require_within("the number of vertices", len(self.hypotheses), MAX_HULL_VERTICES)
+        self._operators = [[arm.operator(theta) for theta in self.hypotheses] for arm in self.arms]
+        self._parallel = parallel_structure(self.outcomes, self._operators)
+        self._critical: list[Slice | BallSlice] = []
+        if self._parallel is None and self.D_W == 1:
+            self._check_hyperplanes()
+        elif self._parallel is None and not self._structures:
+            raise Unsupported(
+                f"with {self.D_W} constraints, Assumption 4 can be proved on a whole polytope of hypotheses only for "
+                "points, parallel flats, and trees of conditional constraints on a simplex, and F is none of these. "
+                "List a grid of hypotheses instead, which is a finite bandit of its own."
+            )
 
     @cached_property
     def _is_constant(self) -> bool:

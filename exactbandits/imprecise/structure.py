@@ -17,8 +17,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exactbandits.arithmetic.errors import BadInput
-from exactbandits.arithmetic.matrices import ONE, ZERO, apply, combine, kernel, rank
-from exactbandits.arithmetic.numbers import Matrix, rational
+from exactbandits.arithmetic.matrices import ONE, ZERO, combine, primitive, rank, subtract
+from exactbandits.arithmetic.numbers import Matrix, Vector, rational
 from exactbandits.geometry.ball import Ball
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.geometry.slices import Slice
@@ -38,17 +38,19 @@ class Structure:
 
 def parallel_structure(body: Outcomes | Ball, operators: Operators) -> Structure | None:
     """Recognise credal sets that only move parallel to themselves as the hypothesis changes."""
-    level = kernel([body.mu], body.ambient)
-    restricted = [{tuple(apply(level, row) for row in operator) for operator in arm} for arm in operators]
-    if any(len(arm) > 1 for arm in restricted):
+    if not all(_agree_on_kernel(body.mu, arm[0], operator) for arm in operators for operator in arm[1:]):
         return None
-    radius = Fraction(2) if all(arm == restricted[0] for arm in restricted) else None
+    radius = Fraction(2) if all(_agree_on_kernel(body.mu, operators[0][0], arm[0]) for arm in operators) else None
     count = len(operators[0][0])
     if count in (0, body.ambient - 1):
         return Structure("single points (Proposition 8.3)" if count else "no constraint", radius, ONE)
     if body.is_simplex and all(_are_independent_events(arm[0]) for arm in operators):
         return Structure("probabilities of logically independent events (Proposition 8.7)", radius, Fraction(1, count))
     return Structure("parallel flats", radius, ZERO)
+
+
+def _agree_on_kernel(mu: Vector, first: Matrix, second: Matrix) -> bool:
+    return all(a == b or rank([mu, subtract(a, b)]) == 1 for a, b in zip(first, second, strict=True))
 
 
 def _are_independent_events(rows: Matrix) -> bool:
@@ -102,10 +104,10 @@ class _Columns:
     """Which outcomes each row of F involves, and which it cannot tell apart, over all arms and vertices."""
 
     def __init__(self, operators: Operators) -> None:
-        distinct = list({operator for arm in operators for operator in arm})
         self._kinds: list[list[int]] = []
-        for rows in zip(*distinct, strict=True):
-            numbered = {(ZERO,) * len(rows): 0}
+        for versions in zip(*(operator for arm in operators for operator in arm), strict=True):
+            rows = {primitive(row) for row in versions}
+            numbered = {(0,) * len(rows): 0}
             self._kinds.append([numbered.setdefault(column, len(numbered)) for column in zip(*rows, strict=True)])
         self._supports = [{j for j, kind in enumerate(kinds) if kind} for kinds in self._kinds]
 

@@ -19,13 +19,17 @@ Functions = Sequence[RationalFunction]
 
 
 class Probe:
-    """One value of the parameter, and the functions whose signs there were relied on."""
+    """One value of the parameter, and the functions whose signs there were relied on.
+
+    The result survives where a weak guard falls to 0, but not where a strict one does.
+    """
 
     def __init__(self, sample: Sample) -> None:
         if isinstance(sample, Algebraic) and len(sample.polynomial) == 2:
             sample = rational(sample.value)
         self._sample = sample
-        self.guards: set[RationalFunction] = set()
+        self.strict: set[RationalFunction] = set()
+        self.weak: set[RationalFunction] = set()
 
     def peek(self, function: RationalFunction) -> int:
         """Return a sign that only steers a search."""
@@ -36,25 +40,28 @@ class Probe:
         self.rely_on([function])
         return self.peek(function)
 
-    def rely_on(self, functions: Iterable[RationalFunction]) -> None:
-        self.guards.update(function for function in functions if function.degree > 0)
+    def rely_on(self, functions: Iterable[RationalFunction], weakly: bool = False) -> None:
+        (self.weak if weakly else self.strict).update(function for function in functions if function.degree > 0)
 
 
 def sweep(domain: Piecewise, solve: Callable[[Probe], Formula]) -> Piecewise:
     """Return the function, on the domain of `domain`, that `solve` gives at each value of the parameter."""
     ends = [None, *domain.points, None]
     waiting = [(ends[i], ends[i + 1]) for i, cell in enumerate(domain.cells[::2]) if cell is not None]
-    cuts, before = set(domain.points), {}
+    cuts, before, at = set(domain.points), {}, {}
     while waiting:
         low, high = waiting.pop()
         sample = Algebraic.of(rational_between(low, high))
         formula = solve(probe := Probe(sample))
-        roots = {root for guard in probe.guards for root in (*guard.zeros(), *guard.poles())}
+        singular = {root for guard in probe.strict for root in guard.zeros()}
+        singular.update(root for guard in probe.strict | probe.weak for root in guard.poles())
+        roots = singular.union(*(guard.zeros() for guard in probe.weak))
         inside = [root for root in roots if (low is None or low < root) and (high is None or root < high)]
         left = max((root for root in inside if not sample < root), default=None)
         right = min((root for root in inside if not root < sample), default=None)
         if left != sample:
             before[right or high] = formula
+            at.update({end: formula for end in (left or low, right or high) if end not in singular})
         waiting += [(low, left)] * (left is not None) + [(right, high)] * (right is not None)
         cuts.update(root for root in (left, right) if root is not None)
         require_within("the number of pieces", len(cuts), MAX_PIECES)
@@ -62,7 +69,7 @@ def sweep(domain: Piecewise, solve: Callable[[Probe], Formula]) -> Piecewise:
 
     def formula_at(sample: Sample) -> Formula:
         if isinstance(sample, Algebraic):
-            return solve(Probe(sample))
+            return at[sample] if sample in at else solve(Probe(sample))
         return before[[*points, None][bisect_left(points, Algebraic.of(sample))]]
 
     return domain.tabulate(points, formula_at)
@@ -119,14 +126,15 @@ def least_value(cost: Functions, rows: Sequence[Functions], probe: Probe) -> For
         first = next((j for j in range(width) if j in negative or probe.peek(reduced[j]) < 0), None)
         if first is None:
             tableau.settle(probe)
-            probe.rely_on([*reduced, *(row[-1] for row in tableau.rows)])
+            probe.rely_on([*reduced, *(row[-1] for row in tableau.rows)], weakly=True)
             return -reduced[-1]
         if first in negative:
             i = negative[first]
             entering = next((j for j in range(width) if probe.peek(tableau.rows[i][j]) < 0), None)
             if entering is None:
                 tableau.settle(probe)
-                probe.rely_on(tableau.rows[i])
+                probe.rely_on(tableau.rows[i][:-1], weakly=True)
+                probe.rely_on(tableau.rows[i][-1:])
                 return None
         else:
             entering = first

@@ -30,7 +30,8 @@ def chart(credal):
 
 def least(objective, size, *conditions):
     constraints = [{"type": "ineq", "fun": condition} for condition in conditions]
-    return minimize(objective, np.full(size, 0.01), constraints=constraints, method="SLSQP", tol=1e-13).fun
+    runs = [minimize(objective, np.full(size, start), constraints=constraints, tol=1e-13) for start in (0.01, -0.3)]
+    return min(run.fun for run in runs if all(np.min(condition(run.x)) > -1e-6 for condition in conditions))
 
 
 @given(st.data())
