@@ -11,17 +11,7 @@ from importlib.resources import files
 
 from exactbandits.arithmetic.matrices import ONE, ZERO, dot
 from exactbandits.arithmetic.numbers import Matrix, rational_text
-from exactbandits.certificates.statements import (
-    Choices,
-    Constraint,
-    Form,
-    Indices,
-    Results,
-    Statement,
-    constraints,
-    half_line,
-    summary,
-)
+from exactbandits.certificates.statements import Choices, Constraint, Form, Indices, Results, Statement
 from exactbandits.lp.program import LinearProgram
 from exactbandits.lp.solution import Solution
 
@@ -88,8 +78,8 @@ def _table(name: str, rows: Matrix) -> str:
 
 def _theorems(statement: Statement) -> Iterator[str]:
     program, names = statement.program, statement.variables
-    listed, solution = list(constraints(program)) or [_TRIVIAL], program.solve()
-    yield f"/-! {statement.about}\n{summary(statement)} -/\nnamespace {statement.name}"
+    listed, solution = list(statement.constraints()) or [_TRIVIAL], program.solve()
+    yield f"/-! {statement.about}\n{statement.summary} -/\nnamespace {statement.name}"
     yield f"def Feasible {_binders(names)} : Prop :=\n  " + " ∧\n  ".join(_relation(c, names) for c in listed)
     yield f"def objective {_binders(names)} : K := {_text(statement.objective, names)}"
     atoms = [f"(.{'le' if c.side else 'eq'} {_data(c.left)} {_data(c.right)})" for c in listed]
@@ -133,7 +123,7 @@ def _follows(statement: Statement, multipliers: Sequence[Fraction]) -> str:
 
 def _along(statement: Statement, solution: Solution) -> str:
     """The theorem that a point attains the value, or that a half line of feasible points improves without end."""
-    line, value = half_line(statement, solution)
+    line, value = statement.half_line(solution)
     at = " ".join(["K", *(f"({_text(x, 't')})" for x in line)])
     claim = f"Feasible {at} ∧\n    objective {at} = {_text(value, 't')}"
     target = Form({len(line): slope for slope in value.terms.values()}, value.constant)  # t follows the variables

@@ -5,16 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from exactbandits.arithmetic.numbers import rational_text
-from exactbandits.certificates.statements import (
-    Choices,
-    Form,
-    Indices,
-    Results,
-    Statement,
-    constraints,
-    half_line,
-    summary,
-)
+from exactbandits.certificates.statements import Choices, Form, Indices, Results, Statement
 
 _EXTREMES = [
     "(define-fun larger ((a Real) (b Real)) Real (ite (< a b) b a))",
@@ -39,14 +30,14 @@ def to_smtlib(results: Results) -> str:
 
 
 def _program(statement: Statement) -> Section:
-    name, program, names = statement.name, statement.program, statement.variables
+    name, names = statement.name, statement.variables
     binders = " ".join(f"({variable} Real)" for variable in names)
     written = [
-        f"({'<=' if c.side else '='} {_form(c.left, names)} {_form(c.right, names)})" for c in constraints(program)
+        f"({'<=' if c.side else '='} {_form(c.left, names)} {_form(c.right, names)})" for c in statement.constraints()
     ]
     arbitrary = [f"{name}.{variable}" for variable in (["t"] if statement.status == "unbounded" else names)]
     definitions = [
-        _comment(f"{statement.about} {summary(statement)}"),
+        _comment(f"{statement.about} {statement.summary}"),
         f"(define-fun {name}.feasible ({binders}) Bool {_all(written)})",
         f"(define-fun {name}.objective ({binders}) Real {_form(statement.objective, names)})",
         *(f"(declare-const {variable} Real)" for variable in arbitrary),
@@ -63,7 +54,7 @@ def _theorems(statement: Statement, arbitrary: Sequence[str]) -> Iterator[tuple[
         relation, objective = "<=" if statement.program.maximize else ">=", _call(f"{name}.objective", arbitrary)
         yield f"{name}.bound", f"(=> {feasible} ({relation} {objective} {_number(statement.value)}))"
     if statement.attained:
-        line, value = half_line(statement, statement.program.solve())
+        line, value = statement.half_line(statement.program.solve())
         point = [_form(x, arbitrary) for x in line]
         reached = f"(= {_call(f'{name}.objective', point)} {_form(value, arbitrary)})"
         claim = _all([_call(f"{name}.feasible", point), reached])
