@@ -1,3 +1,4 @@
+from .arithmetic.display import to_sympy as to_sympy
 from .arithmetic.errors import BadInput as BadInput
 from .arithmetic.errors import ExactBanditsError as ExactBanditsError
 from .arithmetic.errors import LimitReached as LimitReached
@@ -110,6 +111,11 @@ from .parallel.jobs import map_jobs as map_jobs
 from .parallel.jobs import open_executor as open_executor
 from .parallel.progress import progress as progress
 from .parallel.progress import showing_progress as showing_progress
+from .plots.canvas import save_picture as save_picture
+from .plots.confidence import plot_confidence_sets as plot_confidence_sets
+from .plots.credal import plot_credal_set as plot_credal_set
+from .plots.regret import plot_regret as plot_regret
+from .plots.regret import spread_checkpoints as spread_checkpoints
 from .simulation.credal import CredalEnvironment as CredalEnvironment
 from .simulation.histories import expectation as expectation
 from .simulation.histories import expected_regret as expected_regret
@@ -141,5 +147,6 @@ from .simulation.reward_runs import simulate_game_ucb as simulate_game_ucb
 from .simulation.reward_runs import simulate_ucb as simulate_ucb
 from .simulation.rewards import BernoulliRewards as BernoulliRewards
 from .simulation.rewards import RepeatedGame as RepeatedGame
+from .simulation.sampling import Distribution as Distribution
 from .simulation.seeds import Runs as Runs
 from .simulation.seeds import simulate_many as simulate_many

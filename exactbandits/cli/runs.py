@@ -14,6 +14,8 @@ from exactbandits.cli.output import Command, emit, output_options
 from exactbandits.formats.runs import write_runs
 from exactbandits.formats.text import table
 from exactbandits.imprecise.bounds import RegretBound
+from exactbandits.plots.canvas import new_figure, require_picture_path, save_picture
+from exactbandits.plots.regret import plot_regret, spread_checkpoints
 from exactbandits.simulation.loop import Curve
 from exactbandits.simulation.seeds import AnyRun, Runs, simulate_many
 
@@ -30,6 +32,7 @@ _OPTIONS = [
     click.option("--seed", metavar="S", required=True, help="A whole number. It always gives the same run."),
     click.option("--checkpoints", metavar="T,T,…", callback=comma_separated, help="Also report the regret here."),
     click.option("--csv", metavar="FILE", help="Write the regret at the checkpoints and the horizon."),
+    click.option("--plot", metavar="FILE", help="Draw the regret against its bound, as PNG, SVG or PDF."),
     click.option("--runs", metavar="N", help="Play seeds S, S + 1, … and report the mean regret with an interval."),
     click.option("--confidence", metavar="P", default="95%", show_default=True, help="The level of that interval."),
     click.option("--workers", metavar="N", help="Processes for --runs.  [default: one for each core]"),
@@ -57,36 +60,62 @@ def execute(
     report: Callable[[AnyRun], Mapping[str, object]],
     for_people: Callable[[AnyRun], str],
     options: Mapping[str, Any],
+    second_panel: Callable[[AnyRun, Any], object] | None = None,
 ) -> None:
     """Call `simulate(horizon=, seed=, checkpoints=)`, which must pickle, once or for many seeds, and print."""
-    simulate = partial(simulate, horizon=options["horizon"], checkpoints=options["checkpoints"] or ())
-    if options["csv"] is not None and (Path(options["csv"]).is_dir() or not Path(options["csv"]).parent.is_dir()):
-        raise BadInput(f"{options['csv']}: --csv needs the name of a file in a folder that exists")
-    if options["runs"] is not None:
-        _execute_many(simulate, report, options)
-        return
+    for option in ("csv", "plot"):
+        if (path := options[option]) is not None and (Path(path).is_dir() or not Path(path).parent.is_dir()):
+            raise BadInput(f"{path}: --{option} needs the name of a file in a folder that exists")
+    checkpoints, is_single, figure = options["checkpoints"], options["runs"] is None, None
+    if options["plot"] is not None:
+        require_picture_path(options["plot"])
+        figure = new_figure(2 if second_panel and is_single else 1)
+    drawn = spread_checkpoints(options["horizon"]) if figure else ()
+    simulate = partial(simulate, horizon=options["horizon"], checkpoints=checkpoints or drawn)
+    result = (
+        _execute_once(simulate, report, for_people, options) if is_single else _execute_many(simulate, report, options)
+    )
+    runs = result.runs if isinstance(result, Runs) else (result,)
+    if options["csv"] is not None and runs:
+        write_runs(options["csv"], runs)
+    if figure and runs:
+        if second_panel and is_single:
+            second_panel(runs[0], figure.axes[1])
+        save_picture(plot_regret(result, figure.axes[0]), options["plot"])
+    if isinstance(result, Runs) and result.interrupted:
+        click.echo(f"Interrupted: {len(runs)} of {result.requested} runs finished, and were kept.", err=True)
+        raise SystemExit(_INTERRUPTED)
+
+
+def _execute_once(
+    simulate: Callable[..., AnyRun],
+    report: Callable[[AnyRun], Mapping[str, object]],
+    for_people: Callable[[AnyRun], str],
+    options: Mapping[str, Any],
+) -> AnyRun:
     if options["workers"] is not None or options["scheduler"] is not None:
         raise BadInput("--workers and --scheduler share out many runs: add --runs N")
     run = simulate(seed=options["seed"])
     whole = {"horizon": run.horizon, "seed": run.seed, "regret": run.regret, **report(run), "curve": run.curve}
-    emit(whole, lambda: for_people(run) + _curve_text(run.curve, "regret"), options["as_json"], options["digits"])
-    if options["csv"] is not None:
-        write_runs(options["csv"], run)
+    emit(
+        whole,
+        lambda: for_people(run) + _curve_text(run.curve, "regret", options),
+        options["as_json"],
+        options["digits"],
+    )
+    return run
 
 
 def _execute_many(
     simulate: Callable[..., AnyRun], report: Callable[[AnyRun], Mapping[str, object]], options: Mapping[str, Any]
-) -> None:
+) -> Runs[AnyRun]:
     where = {name: options[name] for name in ("confidence", "workers", "scheduler")}
     batch = simulate_many(simulate, options["runs"], options["seed"], **where)
     each = [{"seed": run.seed, "regret": run.regret, **report(run), "curve": run.curve} for run in batch.runs]
     whole = vars(batch) | {"interrupted": batch.interrupted, "runs": each}
-    emit(whole, lambda: _batch_text(batch), options["as_json"], options["digits"])
-    if options["csv"] is not None and batch.runs:
-        write_runs(options["csv"], batch.runs)
-    if batch.interrupted:
-        click.echo(f"Interrupted: {len(batch.runs)} of {batch.requested} runs finished, and were kept.", err=True)
-        raise SystemExit(_INTERRUPTED)
+    curve = partial(_curve_text, batch.mean_curve, "mean regret", options)
+    emit(whole, lambda: _batch_text(batch) + curve(), options["as_json"], options["digits"])
+    return batch
 
 
 def _batch_text(batch: Runs[Any]) -> str:
@@ -97,8 +126,8 @@ def _batch_text(batch: Runs[Any]) -> str:
         rows.append(("expected regret", f"from {low:g} to {high:g}, with confidence {level:f}%"))
     if batch.runs and batch.runs[0].bound is not None:
         rows += bound_rows(batch.runs[0].bound)
-    return table(rows) + _curve_text(batch.mean_curve, "mean regret")
+    return table(rows)
 
 
-def _curve_text(curve: Curve, heading: str) -> str:
-    return "\n\n" + table(curve, ["round", heading]) if len(curve) > 1 else ""
+def _curve_text(curve: Curve, heading: str, options: Mapping[str, Any]) -> str:
+    return "\n\n" + table(curve, ["round", heading]) if options["checkpoints"] else ""

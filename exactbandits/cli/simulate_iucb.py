@@ -11,6 +11,7 @@ from exactbandits.arithmetic.decimals import to_decimal
 from exactbandits.cli.runs import execute, run_options
 from exactbandits.formats.instances import read_bandit
 from exactbandits.formats.text import show, table
+from exactbandits.plots.confidence import plot_confidence_sets
 from exactbandits.simulation.iucb_simulation import Advice, IUCBRun, simulate_iucb
 from exactbandits.simulation.learners.iucb import Cycle
 from exactbandits.simulation.natures import NATURES
@@ -30,7 +31,8 @@ def command(path: str, truth: str, eta: str | None, nature: str, blocks: bool, *
     bandit: Any = read_bandit(path)  # the simulation says why, if it cannot run this kind
     hypothesis = truth.split(",") if "," in truth else truth
     simulate = partial(simulate_iucb, bandit, hypothesis, eta=eta, nature=nature, blocks=blocks)
-    execute(simulate, _report, partial(_text, [arm.name for arm in bandit.arms]), options)
+    text = partial(_text, [arm.name for arm in bandit.arms])
+    execute(simulate, _report, text, options, partial(plot_confidence_sets, bandit))
 
 
 def _report(run: IUCBRun) -> dict[str, object]:
