@@ -56,7 +56,7 @@ def _newton(model: BallModel, stepper: Model, weights: Array, free: int, bits: i
     """Move the first `free` weights until their divergences agree, progress stops, or one of them reaches zero."""
     tolerance, best, setbacks = arb(2) ** -bits, arb("inf"), 0
     # Damping makes dependent rows harmless. If their divergences cannot agree, it sends a weight to zero.
-    damping = tolerance / 256 if stepper is model else 2.0**-42
+    damping = tolerance / 256 if stepper is model else 2.0**-48 * free**2
     solve = None
     while setbacks < 3:
         weights = model.numbers(weights / weights.sum())
