@@ -26,7 +26,7 @@ MAX_HULL_VERTICES = 5_000
 
 Value = Fraction | Real
 
-_GRID = "A grid, such as HullBandit.grid(4), is a finite bandit of its own with every parameter exact."
+_GRID = "A listed grid of hypotheses, as from HullBandit.grid, is a bandit of its own with every parameter exact."
 
 
 @dataclass(frozen=True)
