@@ -6,6 +6,7 @@ from itertools import product
 from random import Random
 
 from benchmarks.harness import Row, best_time, require_agreement
+from exactbandits.geometry.distance import distances
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.geometry.slices import Slice
 from exactbandits.imprecise.families import square
@@ -19,6 +20,7 @@ def rows(seed: int) -> Iterator[Row]:
     random = Random(seed)
     yield _sines(random)
     yield _grid(random)
+    yield _distances(random)
     equations = dense_equations(random, 20, 9)
     yield Row("Sine, 20 outcomes and 9 dense equations", _once(lambda: Slice(Outcomes.simplex(20), equations).sine()))
     yield Row("All parameters of Example 3.5 on a 61×61 grid", _once(lambda: square(60).parameters()))
@@ -69,6 +71,17 @@ def _sines(random, count=5):
     require_agreement("sines", found, expected)
     peers = {"one LP for every circuit": theirs / count}
     return Row("Sine, 12 outcomes and 5 equations", ours / count, peers, 100, f"mean of {count} slices")
+
+
+def _distances(random, count=1000):
+    outcomes, equations = Outcomes.simplex(12), dense_equations(random, 12, 5)
+    counts = [[random.randint(1, 100) for _ in range(12)] for _ in range(count)]
+    points = [[Fraction(k, sum(row)) for k in row] for row in counts]
+    ours, found = best_time(lambda: distances(points, Slice(outcomes, equations), outcomes.norm))
+    theirs, expected = best_time(lambda: [literal.distance_to_slice(outcomes, equations, p) for p in points], repeats=1)
+    require_agreement("distances", [each.value for each in found], expected)
+    work = f"{count:,} ℓ1 distances to one slice, with nearest points and functionals"
+    return Row(work, ours, {"one LP at a time, values only": theirs})
 
 
 def _grid(random):

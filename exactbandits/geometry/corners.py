@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from flint import fmpz_mat
+from flint import fmpq_mat, fmpz_mat
 
 from exactbandits.geometry.circuits import circuits
 from exactbandits.geometry.integer_rows import Row, coprime, echelon, null_space
@@ -49,7 +49,7 @@ def corners(weights: Weights) -> Iterator[Corner]:
         order, width = sorted(range(weights.size), key=vertex.__getitem__), vertex.count(0)
         if width == weights.dimension:
             entering, basis = (fmpz_mat([columns[i] for i in part]) for part in (order[:width], order[width:]))
-            rates, denominator = basis.transpose().solve(-entering.transpose()).numer_denom()
+            rates, denominator = fmpq_mat(basis.transpose()).solve(fmpq_mat(-entering.transpose())).numer_denom()
             unit = int(denominator)
             yield Corner(vertex, order, [[unit, *map(int, row)] for row in rates.transpose().tolist()], width, 1)
         else:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Protocol, runtime_checkable
 
 from exactbandits.arithmetic.errors import BadInput
-from exactbandits.arithmetic.matrices import Rows, add, combine, identity, subtract, zeros
+from exactbandits.arithmetic.matrices import Row, Rows, combine, identity, subtract, zeros
 from exactbandits.arithmetic.numbers import MatrixLike, Vector, VectorLike, matrix, vector
 from exactbandits.geometry.flat import Flat
 from exactbandits.geometry.norms import Norm
@@ -38,7 +38,10 @@ class Image:
     inequalities: Rows = ()
 
     def at(self, x: Vector) -> Vector:
-        return add(self.origin, combine(x, self.generators)) if self.generators else self.origin
+        used = [j for j, weight in enumerate(x) if weight]
+        if not used:
+            return self.origin
+        return combine([1, *(x[j] for j in used)], [self.origin, *(self.generators[j] for j in used)])
 
 
 @runtime_checkable
@@ -108,7 +111,7 @@ def _program(first: Image, second: Image, norm: Norm) -> tuple[LinearProgram, li
     size = norm.dimension
     if norm.by_points:
         signed = [(1, norm.points), (-1, norm.points)]
-        cost, slabs = [1] * (2 * len(norm.points)), []
+        cost, slabs = [1] * (2 * len(norm.points)), list[Row]()
     else:
         signed, cost = [(1, identity(size))], [0] * size + [1]
         slabs = [(0, *(sign * x for x in row), 1) for row in norm.functionals for sign in (1, -1)]

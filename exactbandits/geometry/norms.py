@@ -8,9 +8,20 @@ from typing import Self
 import numpy as np
 
 from exactbandits.arithmetic.errors import BadInput, require_within
-from exactbandits.arithmetic.matrices import apply, dot, identity, rank, scale, transpose
-from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, matrix, vector, whole_number
-from exactbandits.geometry.gauge import Longest, least_weights, longest_by_bases
+from exactbandits.arithmetic.matrices import (
+    ONE,
+    Row,
+    apply,
+    dot,
+    identity,
+    over_common_denominator,
+    rank,
+    scale,
+    transpose,
+)
+from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, matrix, vector, whole_number
+from exactbandits.geometry.double_description import extreme_rays
+from exactbandits.geometry.gauge import Gauge, Longest
 from exactbandits.geometry.polyhedron import Polyhedron
 from exactbandits.geometry.screening import Doubles, below, doubles, products
 
@@ -65,7 +76,8 @@ class Norm:
     def ball(self) -> Polyhedron:
         if self.by_points and self.dimension:
             return Polyhedron.from_generators([*self._rows, *(scale(-1, row) for row in self._rows)])
-        return _slabs(self._rows, self.dimension)
+        slabs = [(ONE, *scale(sign, row)) for row in self._rows for sign in (1, -1)]
+        return Polyhedron.from_inequalities(slabs, ambient=self.dimension)
 
     @cached_property
     def has_few_functionals(self) -> bool:
@@ -80,7 +92,7 @@ class Norm:
             return sum(sizes, Fraction(0)) if self.by_points else max(sizes, default=Fraction(0))
         if self.has_few_functionals:
             return max(map(abs, apply(self.functionals, entries)))
-        return least_weights(self._rows, entries).value
+        return self._gauge.least_weights(entries).value
 
     def dual(self) -> Self:
         """The norm of functionals: the largest value on this norm's ball."""
@@ -96,7 +108,7 @@ class Norm:
     def longest(self, vectors: Matrix, rounded: Doubles, floor: Fraction) -> Longest | None:
         """Return the longest of the vectors if its norm exceeds the floor. `rounded` is `doubles(vectors)`."""
         if not self.has_few_functionals:
-            return longest_by_bases(self._rows, vectors, rounded, floor)
+            return self._gauge.longest(vectors, rounded, floor)
         middle, radius = products(rounded, self._rounded_functionals)
         least = np.fmax.reduce(np.abs(middle) - radius, axis=None, initial=below(floor))
         best = None
@@ -111,6 +123,10 @@ class Norm:
     @cached_property
     def _is_coordinatewise(self) -> bool:
         return not self.dimension or (len(self._rows) == self.dimension and self._rows == identity(self.dimension))
+
+    @cached_property
+    def _gauge(self) -> Gauge:
+        return Gauge(self._rows)
 
     @cached_property
     def _rounded_functionals(self) -> Doubles:
@@ -138,7 +154,7 @@ def operator_norm(operator: MatrixLike, source: Norm, target: Norm) -> Fraction:
     return Fraction(0) if found is None else found.value
 
 
-def leads_positive(v: Vector) -> bool:
+def leads_positive(v: Row) -> bool:
     """Choose one of each pair ±v."""
     return next((entry > 0 for entry in v if entry), False)
 
@@ -154,9 +170,9 @@ def _spanning(values: MatrixLike, name: str) -> tuple[Matrix, int]:
     return rows, dimension
 
 
-def _slabs(rows: Matrix, dimension: int) -> Polyhedron:
-    return Polyhedron.from_inequalities([(1, *scale(sign, row)) for row in rows for sign in (1, -1)], ambient=dimension)
-
-
 def _polar(rows: Matrix, dimension: int) -> Matrix:
-    return tuple(filter(leads_positive, _slabs(rows, dimension).vertices)) if dimension else ()
+    """Return one of each pair ±v of vertices of the set where every |row·x| ≤ 1."""
+    scaled = map(over_common_denominator, rows)
+    slabs = [(*side, denominator) for row, denominator in scaled for side in (row, [-entry for entry in row])]
+    rays = sorted(ray for ray in extreme_rays(slabs, dimension + 1).rays if leads_positive(ray[:-1]))
+    return tuple(tuple([Fraction(entry, ray[-1]) for entry in ray[:-1]]) for ray in rays)

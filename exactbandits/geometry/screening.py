@@ -20,24 +20,31 @@ _EXPONENT = 299
 _RADIUS = 2.0**-30  # enough for sums of a million terms
 
 
-def double(value: Fraction | int) -> float:
-    """Round correctly, or give NaN outside the safe range."""
-    numerator, denominator = value.as_integer_ratio()
+def double(numerator: int, denominator: int) -> float:
+    """Round a quotient correctly, or give NaN outside the safe range."""
+    if not numerator:
+        return 0.0
     return numerator / denominator if abs(numerator.bit_length() - denominator.bit_length()) < _EXPONENT else math.nan
 
 
+def quotients(rows: Sequence[Sequence[int]], denominators: Sequence[int]) -> Doubles:
+    """Round rows of integers, each over its own denominator."""
+    return np.array([[double(entry, d) for entry in row] for row, d in zip(rows, denominators, strict=True)])
+
+
 def doubles(rows: Sequence[Sequence[Fraction | int]], columns: int) -> Doubles:
-    return np.array([double(entry) for row in rows for entry in row], dtype=np.float64).reshape(len(rows), columns)
+    entries = [double(*entry.as_integer_ratio()) for row in rows for entry in row]
+    return np.array(entries, dtype=np.float64).reshape(len(rows), columns)
 
 
 def below(value: Fraction) -> float:
     """Return a double that is at most the nonnegative value."""
-    return double(value) * (1 - _RADIUS)
+    return double(*value.as_integer_ratio()) * (1 - _RADIUS)
 
 
 def above(value: Fraction) -> float:
     """Return a double that is at least the nonnegative value."""
-    return double(value) * (1 + _RADIUS)
+    return double(*value.as_integer_ratio()) * (1 + _RADIUS)
 
 
 def products(left: Doubles, right: Doubles) -> tuple[Doubles, Doubles]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exactbandits.arithmetic.errors import BadInput
-from exactbandits.arithmetic.matrices import add, dot, scale, zeros
+from exactbandits.arithmetic.matrices import ZERO, add, dot, scale, zeros
 from exactbandits.arithmetic.numbers import Vector
 from exactbandits.geometry.distance import distance, distances
 from exactbandits.geometry.flat import Flat
@@ -60,8 +60,8 @@ def sine(flat: Flat, polytope: Polyhedron, norm: Norm) -> Sine:
 
 
 def _tangent_cone(body: Polyhedron, point: Vector) -> Polyhedron:
-    tight = [(0, *row[1:]) for row in body.facets if row[0] + dot(row[1:], point) == 0]
-    return Polyhedron.from_inequalities(tight, [(0, *row[1:]) for row in body.equations], body.ambient)
+    tight = [(ZERO, *row[1:]) for row in body.facets if row[0] + dot(row[1:], point) == 0]
+    return Polyhedron.from_inequalities(tight, [(ZERO, *row[1:]) for row in body.equations], body.ambient)
 
 
 def _neighbourhood(cone: Polyhedron, norm: Norm) -> Polyhedron:

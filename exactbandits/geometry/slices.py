@@ -2,13 +2,17 @@
 
 from fractions import Fraction
 from functools import cached_property
+from math import comb
 from typing import Protocol, runtime_checkable
 
 from exactbandits.arithmetic.errors import BadInput
-from exactbandits.arithmetic.matrices import add, apply, dot, primitive, scale, zeros
+from exactbandits.arithmetic.matrices import ONE, ZERO, add, apply, dot, primitive, scale, zeros
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, matrix, vector
+from exactbandits.geometry.circuits import circuits
 from exactbandits.geometry.distance import Convex, Distance, Image, distance, distances
 from exactbandits.geometry.flat import Flat
+from exactbandits.geometry.integer_rows import null_space
+from exactbandits.geometry.norms import leads_positive
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.geometry.polyhedron import Polyhedron
 from exactbandits.geometry.sine import Sine
@@ -56,7 +60,7 @@ class Slice:
     @cached_property
     def flat(self) -> Flat:
         """U♭, the points of U with μ = 1."""
-        return Flat.from_equations([(-1, *self.outcomes.mu), *((0, *row) for row in self.equations)])
+        return Flat.from_equations([(-ONE, *self.outcomes.mu), *((ZERO, *row) for row in self.equations)])
 
     @cached_property
     def polyhedron(self) -> Polyhedron:
@@ -107,7 +111,7 @@ class Slice:
         if len(self.weights.rows) in (0, self.outcomes.ambient - 1):
             return None
         if not self._has_independent_points:
-            return self._sine_from_ball(ceiling)
+            return self._sine_from_candidates(ceiling)
         found = simplex_sine(self.weights, ceiling)
         if found is None or found.point is None or found.nearest is None:
             return found
@@ -124,19 +128,29 @@ class Slice:
     def _sine(self) -> Sine:
         if (found := self.sine_below(Fraction(1))) is not None:
             return found
-        if not self.flat.dimension:
+        directions = null_space([primitive(row) for row in (self.outcomes.mu, *self.equations)], self.outcomes.ambient)
+        if not directions:
             return Sine(Fraction(1))
         # No ratio exceeds 1, so any point outside D attains it, and D has diameter 2.
-        direction = self.flat.directions.basis[0]
+        direction = vector(directions[0])
         start = self.outcomes.mean(self.worst_weights(self.outcomes.mu))
         point = add(start, scale(3 / self.outcomes.norm(direction), direction))
         return Sine(Fraction(1), point, self.distance(point).points[0])
 
-    def _sine_from_ball(self, ceiling: Fraction) -> Sine | None:
-        """Where μ = 1, d(p, D) = ‖p‖ − 1. So the vertices v of U ∩ ball, scaled to μ = 1, include a worst point."""
-        norm, best = self.outcomes.norm, None
-        corners = [(dot(self.outcomes.mu, v), v) for v in (norm.ball & self.subspace).vertices]
-        outside = [(1 / mass - 1, scale(1 / mass, v)) for mass, v in corners if 0 < mass < 1]
+    def _sine_from_candidates(self, ceiling: Fraction) -> Sine | None:
+        """Where μ = 1, d(p, D) = ‖p‖ − 1. So the vertices v of U ∩ ball, scaled to μ = 1, include a worst point.
+
+        In high dimension the ball has too many facets. The means of the circuits of the weights then serve instead:
+        they include those vertices, and the circuit's ℓ1 norm is at least ‖p‖, with equality for each vertex.
+        """
+        norm, weights, best = self.outcomes.norm, self.weights, None
+        if comb(weights.size, len(weights.rows) + 1) <= 4 ** (self.outcomes.ambient - 1):
+            rays = map(vector, circuits(null_space(weights.rows, weights.size)))
+            corners = [(self.outcomes.mean(ray), sum(map(abs, ray), Fraction(0))) for ray in rays]
+        else:
+            corners = [(v, Fraction(1)) for v in (norm.ball & self.subspace).vertices if leads_positive(v)]
+        masses = [(dot(self.outcomes.mu, v), v, length) for v, length in corners]
+        outside = [(length / abs(mass) - 1, scale(1 / mass, v)) for mass, v, length in masses if 0 < abs(mass) < length]
         for (depth, _), found in zip(outside, distances([p for _, p in outside], self, norm), strict=True):
             if depth < ceiling * found.value:
                 ceiling = depth / found.value

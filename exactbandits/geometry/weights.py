@@ -10,9 +10,10 @@ from exactbandits.arithmetic.matrices import over_common_denominator
 from exactbandits.arithmetic.numbers import Matrix, Vector
 from exactbandits.geometry.double_description import extreme_rays
 from exactbandits.geometry.integer_rows import Row, echelon
+from exactbandits.geometry.screening import Doubles, quotients
 from exactbandits.lp.program import LinearProgram
 
-_FEW_VERTICES = 300
+_FEW_VERTICES = 40
 
 
 class Weights:
@@ -21,13 +22,18 @@ class Weights:
     def __init__(self, rows: Sequence[Sequence[int]], size: int) -> None:
         self.size, self.rows = size, echelon(rows)
         self.dimension = size - len(self.rows) - 1
-        self.has_few_vertices = comb(size, len(self.rows) + 1) <= _FEW_VERTICES
+        self.most_vertices = _most_vertices(size, self.dimension)
+        self.has_few_vertices = self.most_vertices <= _FEW_VERTICES
 
     @cached_property
     def vertices(self) -> tuple[Row, ...]:
         """Each vertex, scaled to coprime integers."""
         signs = [(0,) * i + (1,) + (0,) * (self.size - 1 - i) for i in range(self.size)]
         return tuple(extreme_rays(signs, self.size, self.rows).rays)
+
+    @cached_property
+    def rounded_vertices(self) -> Doubles:
+        return quotients(self.vertices, list(map(sum, self.vertices)))
 
     @cached_property
     def is_empty(self) -> bool:
@@ -62,3 +68,11 @@ class Weights:
             equal=([(*row, 0) for row in rows], side),
             bounds=[(0, None)] * self.size + [(None, None)],
         )
+
+
+def _most_vertices(facets: int, dimension: int) -> int:
+    """McMullen's upper bound theorem."""
+    if dimension < 1:
+        return 1
+    low, high = dimension // 2, (dimension + 1) // 2
+    return comb(facets - high, low) + comb(facets - low - 1, high - 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import cached_property
 
 from exactbandits.arithmetic.errors import BadInput, located
 from exactbandits.arithmetic.matrices import combine, rank
@@ -23,7 +24,13 @@ class Arm:
 
     def operator(self, z: Vector) -> Matrix:
         """Return F_xz, a matrix from Y to W."""
-        return tuple(combine(z, block) for block in self.constraints)
+        return tuple(combine([z[i] for i in used], rows) for used, rows in self._nonzero_rows)
+
+    @cached_property
+    def _nonzero_rows(self) -> list[tuple[list[int], Matrix]]:
+        """In trees and games, each constraint reads only a few coordinates of z."""
+        used = [[i for i, row in enumerate(block) if any(row)] or [0] for block in self.constraints]
+        return [(rows, tuple(block[i] for i in rows)) for rows, block in zip(used, self.constraints, strict=True)]
 
     def __repr__(self) -> str:
         return f"<Arm{'' if self.name is None else f' {self.name!r}'} with {len(self.constraints)} constraints>"
@@ -60,7 +67,7 @@ def _require_shape(arm: Arm, count: int, hypothesis_size: int, outcome_size: int
     if len(arm.constraints) != count:
         raise BadInput(f"it has {len(arm.constraints)} constraints, but arm 0 has {count}. All arms share one space W.")
     for w, block in enumerate(arm.constraints):
-        if len(block) != hypothesis_size or len(block[0]) != outcome_size:
+        if not block or len(block) != hypothesis_size or len(block[0]) != outcome_size:
             raise BadInput(
                 f"constraints[{w}] is {len(block)}×{len(block[0]) if block else 0}, but needs a row for each of the "
                 f"{hypothesis_size} coordinates of a hypothesis and a column for each of the {outcome_size} of an "

@@ -54,8 +54,8 @@ class Bandit:
             raise BadInput(f"outcomes must be an Outcomes, such as Outcomes.simplex(3), not {type(outcomes).__name__}.")
         self.outcomes = outcomes
         self.hypotheses: Matrix = matrix(hypotheses, "hypotheses")
-        if not self.hypotheses or not self.hypotheses[0]:
-            raise BadInput("hypotheses: give at least one, with at least one coordinate.")
+        if not self.hypotheses:
+            raise BadInput("hypotheses: the list is empty. Give at least one.")
         self.hypothesis_names = read_names(hypothesis_names, "hypotheses", len(self.hypotheses))
         self.arms = checked_arms(arms, outcomes.ambient, len(self.hypotheses[0]))
         self.D_W = len(self.arms[0].constraints)
@@ -185,7 +185,8 @@ class Bandit:
                     f"F is not onto: its {self.D_W} constraints have rank {len(weights.rows)}. "
                     "Drop the dependent constraints, or this hypothesis."
                 )
-            return Slice(self.outcomes, self.operator(x, h), weights=weights)
+            equations = weights.rows if self.outcomes.is_simplex else self.operator(x, h)
+            return Slice(self.outcomes, equations, weights=weights)
 
     @cached_property
     def _columns(self) -> tuple[Columns, dict[frozenset[int], tuple[int, int]]]:

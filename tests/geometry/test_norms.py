@@ -11,7 +11,7 @@ from literal.credal import gauge
 from exactbandits.arithmetic.errors import BadInput, LimitReached
 from exactbandits.arithmetic.matrices import apply, dot
 from exactbandits.arithmetic.numbers import matrix
-from exactbandits.geometry.gauge import longest_by_bases
+from exactbandits.geometry.gauge import Gauge
 from exactbandits.geometry.norms import Norm, operator_norm
 from exactbandits.geometry.screening import doubles, products
 from exactbandits.lp.program import LinearProgram
@@ -70,9 +70,9 @@ def test_screening_keeps_the_longest_of_near_ties_at_any_scale(seed, unit):
     lengths = [unit * (1 + F(k, 10**30)) for k in random.sample(range(30), 30)]
     vectors = tuple(tuple(x * length / norm(v) for x in v) for v, length in zip(directions, lengths, strict=True))
     expected, rounded = (max(lengths), lengths.index(max(lengths))), doubles(vectors, 3)
-    assert norm.longest(vectors, rounded, F(0)) == longest_by_bases(norm.points, vectors, rounded, F(0)) == expected
+    assert norm.longest(vectors, rounded, F(0)) == Gauge(norm.points).longest(vectors, rounded, F(0)) == expected
     assert norm.longest(vectors, rounded, max(lengths)) is None
-    assert longest_by_bases(norm.points, vectors, rounded, max(lengths)) is None
+    assert Gauge(norm.points).longest(vectors, rounded, max(lengths)) is None
 
 
 def test_balls_of_doubles_enclose_products_that_cancel():

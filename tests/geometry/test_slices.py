@@ -79,6 +79,16 @@ def test_sines_with_enough_terms_to_be_screened(seed, entries, weights):
     require_attained(credal.sine(), credal.flat, credal.outcomes.polyhedron, credal.outcomes.norm)
 
 
+@pytest.mark.parametrize(("count", "dimension", "equations"), [(12, 2, 1), (9, 3, 1), (8, 3, 2), (7, 5, 2)])
+def test_sines_of_bodies_with_many_points_or_many_dimensions(count, dimension, equations):
+    random = Random(count)
+    listed = [[1] + [random.randint(-9, 9) for _ in range(dimension)] for _ in range(count)]
+    rows = [[random.randint(-9, 9) for _ in range(dimension)] for _ in range(equations)]
+    credal = Slice(Outcomes(listed, [1] + [0] * dimension), [[-dot(row, listed[0][1:]), *row] for row in rows])
+    assert credal.sine().value == literal.slice_sine(credal.outcomes, credal.equations) < 1
+    require_attained(credal.sine(), credal.flat, credal.outcomes.polyhedron, credal.outcomes.norm)
+
+
 def test_a_useless_guess_changes_no_sine(monkeypatch):
     expected = random_slice(0, 9, 3, range(-9, 10), range(1, 9)).sine().value
     monkeypatch.setattr(sine_simplex, "guess_multipliers", lambda _, edges, __: np.full(edges.shape[:2], 7.0))

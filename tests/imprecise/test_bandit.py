@@ -83,7 +83,7 @@ def test_larger_bandits_match_their_definitions(size, count, unit):
     require_literal(dense_bandit(size, size, count, 2, 3, unit))
 
 
-@pytest.mark.parametrize(("seed", "size", "count"), [(4, 4, 2), (1, 4, 3), (2, 5, 3), (3, 12, 7)])
+@pytest.mark.parametrize(("seed", "size", "count"), [(0, 6, 3), (1, 4, 3), (2, 5, 3), (3, 12, 7)])
 def test_screening_keeps_the_nearest_of_many_pairs(seed, size, count, monkeypatch):
     monkeypatch.setattr(gap, "_PAIRS_AT_ONCE", 20)
     bandit = dense_bandit(seed, size, count, 3, 16 if size < 10 else 5)
@@ -160,7 +160,7 @@ def test_a_piece_that_only_touches_does_not_count_as_steep():
         ([Arm([0, 1], COIN)], [[1, 1, 1]], r"constraints\[0\] is 2×2"),
         ([Arm([0, 1], [[]])], [[1, 1]], r"constraints\[0\] is 0×0"),
         ([], [[1, 1]], "at least one Arm"),
-        ([Arm([0, 1], COIN)], [], "at least one"),
+        ([Arm([0, 1], COIN)], [], "list is empty"),
     ],
 )
 def test_bad_bandits_are_refused_by_place(arms, hypotheses, message):
