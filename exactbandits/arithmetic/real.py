@@ -22,6 +22,7 @@ from exactbandits.arithmetic.expressions import (
     Product,
     Root,
     Term,
+    descendants,
     enclose,
     isolated_real_roots,
     linear,
@@ -90,6 +91,8 @@ class Real:
             return self.term
         if (constant := ties.expanded_constant(self.term)) is not None:
             return constant
+        if any(isinstance(node, Computed) and node.closed_form() is None for node in descendants(self.term)):
+            return None  # it did not cancel, so no guess could be proved
         with working_precision(_TIE_PRECISION):
             ball = self.ball()
             if not abs(ball) < 2**_TIE_PRECISION:
