@@ -70,7 +70,7 @@ class Statement:
                     yield Constraint(bound, row, side, source) if side == 1 else Constraint(row, bound, side, source)
 
     def half_line(self, solution: Solution) -> tuple[list[Form], Form]:
-        """Feasible points and their objective, as forms in one variable t ≥ 0. An optimal point does not move with t."""
+        """Feasible points and their objective, as forms in one variable t ≥ 0. An optimum does not move with t."""
         program = self.program
         if self.value is not None:
             return [Form({}, x) for x in solution.point], Form({}, self.value)
