@@ -1,1 +1,5 @@
 """An exact oracle for testing floating-point code."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,102 @@
+"""What a conformance check found, as data, as text and as a test."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+from exactbandits.formats.text import inert
+from exactbandits.testing.comparison import Error
+from exactbandits.testing.signatures import as_lists
+from exactbandits.testing.trials import Subject, Trial
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An input, with what the function returned, the correctly rounded answer, and a test that repeats the call."""
+
+    inputs: Mapping[str, Any]
+    actual: Any
+    expected: Any
+    error: Error
+    test: str
+
+    @property
+    def kind(self) -> str:
+        return self.error.kind
+
+    def __str__(self) -> str:
+        lines = [f"{self.kind}: {inert(self.error.detail)}", *(f"  {k} = {v!r}" for k, v in self.inputs.items())]
+        if isinstance(self.expected, list) or self.actual is None:
+            lines += [f"  returned {self.actual!r}"] * (self.actual is not None) + [f"  expected {self.expected!r}"]
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class Report:
+    """The result of `check`.
+
+    `findings` has a shrunk input for each kind of failure, gravest first, and `counts` the number of inputs that failed
+    in that way. `worst` is the first of them or, if all passed, the input with the largest error. `ulps`, `relative`
+    and `absolute` are the largest errors of the answers that were finite numbers.
+    """
+
+    task: str
+    allowed: str
+    examples: int
+    counts: Mapping[str, int]
+    findings: tuple[Finding, ...]
+    worst: Finding
+    ulps: float
+    relative: float
+    absolute: float
+
+    @property
+    def passed(self) -> bool:
+        return not self.findings
+
+    def __bool__(self) -> bool:
+        """Make `assert check(...)` mean what it seems to."""
+        return self.passed
+
+    def __str__(self) -> str:
+        if self.passed:
+            return f"{self.task}: all {self.examples} inputs pass {self.allowed}; the worst is {self.ulps:.6g} ulps off"
+        tally = ", ".join(f"{count} {kind}" for kind, count in self.counts.items())
+        heading = f"{self.task}: {sum(self.counts.values())} of {self.examples} inputs fail {self.allowed} ({tally})"
+        return "\n\n".join([heading, *map(str, self.findings), f"To repeat the first:\n\n{self.worst.test}"])
+
+
+def finding_of(subject: Subject, trial: Trial) -> Finding:
+    inputs = dict(zip(subject.task.names, as_lists(trial.arguments), strict=True))
+    return Finding(inputs, trial.actual, trial.expected, trial.error, _test(subject, inputs, trial.error))
+
+
+def _test(subject: Subject, inputs: Mapping[str, Any], error: Error) -> str:
+    name, preamble = _reference(subject.function)
+    options = subject.tolerance.keywords()
+    options += [f'dtype="{subject.form.name}"'] * (subject.form.name != "float64")
+    options += [f"seconds={subject.seconds!r}"] * (error.kind == "hang" or subject.seconds is None)
+    call = ", ".join([name, f'"{subject.task.name}"', "inputs", *options])
+    lines = [
+        f"def test_{subject.task.name}_{error.kind}():",
+        "    from exactbandits.testing import assert_case",
+        *(f"    {line}" for line in preamble),
+        "",
+        "    inputs = {",
+        *(f'        "{key}": {value!r},' for key, value in inputs.items()),
+        "    }",
+        f"    assert_case({call})",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _reference(function: Any) -> tuple[str, list[str]]:
+    """Return an expression for the function, and the lines that must come before it."""
+    module, name = getattr(function, "__module__", None) or "", getattr(function, "__qualname__", "")
+    found = reduce(lambda owner, part: getattr(owner, part, None), name.split("."), sys.modules.get(module))
+    if found != function:
+        return "function", ["function = ...  # the function under test, which has no name to import"]
+    is_local = module == "__main__" or module.rpartition(".")[2].startswith("test_")
+    return name, [] if is_local else [f"from {module} import {name.partition('.')[0]}"]
