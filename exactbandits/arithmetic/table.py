@@ -13,7 +13,6 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exactbandits.arithmetic.errors import BadInput, ExactBanditsError, located, require_within
-from exactbandits.arithmetic.float_arrays import shortest_decimals
 from exactbandits.arithmetic.numbers import Matrix, listed, rational
 
 MAX_CELLS = 5_000_000
@@ -95,22 +94,8 @@ def table_of_cells(
     if not any(map(len, cells)):
         raise BadInput("the table is empty: it has no row of numbers")
     require_within("the number of cells", sum(map(len, cells)), MAX_CELLS)
-    rows = _rows_of_floats(cells) or _rows_of_numbers(cells, row_names, column_names, lines)
+    rows = _rows_of_numbers(cells, row_names, column_names, lines)
     return Table(*rows, cells, is_decimal, row_names, column_names, lines)
-
-
-def _rows_of_floats(cells: Sequence[Sequence[Any]]) -> _Rows | None:
-    """Read a table all at once, if it is large enough to gain and has only finite floats."""
-    if len(set(map(len, cells))) > 1 or len(cells) * len(cells[0]) < 64 or type(cells[0][0]) is not float:
-        return None
-    if set(map(type, chain.from_iterable(cells))) != {float} or not np.isfinite(values := np.array(cells)).all():
-        return None
-    mantissas, places = shortest_decimals(values)
-    common = np.maximum(places.max(axis=1), 0)
-    require_within("the size of the table in bits", int(common.sum()) * len(cells[0]) * 10 // 3, MAX_TABLE_BITS)
-    shifts = common[:, None] - places
-    powers = np.array([10**k for k in range(max(shifts.max(), common.max()) + 1)], dtype=object)
-    return tuple(map(tuple, (mantissas * powers[shifts]).tolist())), tuple(powers[common])
 
 
 def _rows_of_numbers(

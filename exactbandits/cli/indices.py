@@ -1,16 +1,15 @@
 """The `indices` command."""
 
-from collections.abc import Callable
 from typing import Any
 
 import click
 
 from exactbandits.arithmetic.numbers import whole_number
 from exactbandits.arithmetic.real import Real
-from exactbandits.cli.output import Command, certificate_option, emit, output_options, save_certificate
+from exactbandits.cli.output import certificate_option, emit, output_options, save_certificate
+from exactbandits.cli.tables import policy_options
 from exactbandits.experts.bounds import exp4_bound, exp4_rate, lower_bounds, osmd_bound, osmd_rate
 from exactbandits.experts.policies import PolicySet
-from exactbandits.formats.cells import DECIMAL_MARKS
 from exactbandits.formats.policies import read_policies
 from exactbandits.formats.text import show, table
 
@@ -28,22 +27,6 @@ _LABELS = {
     "osmd_rate": "OSMD rate (Theorem 2)",
     "osmd_bound": "OSMD regret at most",
 }
-_TABLE_OPTIONS: list[Callable[[Any], Any]] = [
-    click.option("--normalize", is_flag=True, help="Divide each policy by its sum."),
-    click.option("--transpose", is_flag=True, help="Each column is a policy."),
-    click.option("--header/--no-header", default=None, help="Whether the first row holds names, if that is unclear."),
-    click.option(
-        "--labels/--no-labels", default=None, help="Whether the first column holds names, if that is unclear."
-    ),
-    click.option("--decimal", type=click.Choice(list(DECIMAL_MARKS)), help="The decimal mark, if that is unclear."),
-]
-
-
-def policy_options(command: Command) -> Command:
-    """Add the options of `read_policies`, passed under the same names."""
-    for option in reversed(_TABLE_OPTIONS):
-        command = option(command)
-    return command
 
 
 @click.command("indices")

@@ -79,7 +79,7 @@ def _places(attained: Witnesses, bandit: Bandit) -> dict[str, str]:
 
 
 def _bound_row(bound: RegretBound) -> tuple[str, str, str]:
-    if isinstance(bound.value, float):
+    if isinstance(bound.value, float) or bound.eta is None:
         return bound.theorem, "", f"does not apply: {bound.reason}"
     note = " (vacuous: no less than C·N)" if bound.vacuous else ""
     return bound.theorem, f"≈ {bound.eta.approximation(6)}", f"≈ {bound.value.approximation(6)}{note}"

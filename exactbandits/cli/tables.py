@@ -35,6 +35,13 @@ def table_options(prefix: str = "") -> Callable[[Command], Command]:
     return decorate
 
 
+def policy_options(command: Command) -> Command:
+    """Add the options of `read_policies`, passed under the same names."""
+    normalize = click.option("--normalize", is_flag=True, help="Divide each policy by its sum.")
+    transpose = click.option("--transpose", is_flag=True, help="Each column is a policy.")
+    return normalize(transpose(table_options()(command)))
+
+
 def read_with_options(path: str, key: str, options: Mapping[str, Any], prefix: str = "") -> Table:
     """Read a table as `table_options(prefix)` asks. A message that suggests one of the options has the prefix too."""
     settings = {name: options[(prefix + name).replace("-", "_")] for name in ("header", "labels", "decimal")}

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, Unsupported
 from exactbandits.arithmetic.numbers import Number, index, rational_text, whole_number
 from exactbandits.arithmetic.real import Real, log, sqrt
@@ -19,7 +20,7 @@ from exactbandits.experts.policies import PolicySet
 
 
 @dataclass(frozen=True)
-class LowerBound:
+class LowerBound(Displayed):
     """If `applies`, every algorithm has regret at least `value` in one of the `environments`.
 
     It applies from `least_horizon` on, which is where the tuned gap `delta` falls to 1/4. Otherwise `reason` says so.

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from flint import fmpq
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, require_within
 from exactbandits.arithmetic.matrices import to_fraction
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, rational_text
@@ -19,7 +20,7 @@ from exactbandits.experts.radius import total_variation_radius
 MAX_ARMS = 100_000
 
 
-class PolicySet:
+class PolicySet(Displayed):
     """N distributions over K arms, from nested lists, an array, a DataFrame or a `Table`.
 
     A row with decimals that sums to within 10⁻⁵ of 1 is divided by its sum, as is any row with `normalize`.
@@ -90,6 +91,9 @@ class PolicySet:
 
     def _sum_over_arms(self, policies: Iterable[int]) -> Fraction:
         return to_fraction(sum(self.channel.column(policies), fmpq()))
+
+    def _parts(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in ("S", "S_star", "TV", "D_star")}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, PolicySet) and self.channel.counts == other.channel.counts

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from flint import fmpq, fmpq_mat
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import to_fraction, zeros
 from exactbandits.arithmetic.numbers import Vector
@@ -15,7 +16,7 @@ from exactbandits.geometry.subspace import Subspace
 
 
 @dataclass(frozen=True)
-class PrincipalAngles:
+class PrincipalAngles(Displayed):
     """As many angles as the smaller dimension, in increasing order and with multiplicity.
 
     Their squared sines are the roots of `polynomial`, which is monic and lists its constant term first.

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Protocol, runtime_checkable
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import Row, Rows, combine, identity, subtract, zeros
 from exactbandits.arithmetic.numbers import MatrixLike, Vector, VectorLike, matrix, vector
@@ -16,7 +17,7 @@ from exactbandits.lp.solution import Solution
 
 
 @dataclass(frozen=True)
-class Distance:
+class Distance(Displayed):
     """The distance between a and b, and a nearest point of each.
 
     The functional f has dual norm at most 1, and min f over a − max f over b is the value: no points are nearer.

@@ -8,6 +8,7 @@ so it peaks at a vertex of {u in L : d(u, T) ≤ 1} = L ∩ (T + ball). docs/mat
 from dataclasses import dataclass
 from fractions import Fraction
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import ZERO, add, dot, scale, zeros
 from exactbandits.arithmetic.numbers import Vector
@@ -18,7 +19,7 @@ from exactbandits.geometry.polyhedron import Polyhedron
 
 
 @dataclass(frozen=True)
-class Sine:
+class Sine(Displayed):
     """A sine, a point of the flat outside the body that attains it, and that point's nearest point in the section.
 
     A flat inside the body has sine 1 and no such points.

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Protocol
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, located
 from exactbandits.arithmetic.numbers import Number, rational, whole_number
 from exactbandits.arithmetic.real import Real, exp, log, sqrt
@@ -46,15 +47,15 @@ class HasParameters(Protocol):
 
 
 @dataclass(frozen=True)
-class RegretBound:
-    """A bound on IUCB's expected regret. Where the theorem does not apply, `reason` says why and the value is infinite.
+class RegretBound(Displayed):
+    """A bound on expected regret. Where the theorem does not apply, `reason` says why and the value is infinite.
 
-    A vacuous bound is no less than C·N, which no regret exceeds.
+    A vacuous bound is one that no run could exceed: for IUCB, C·N or more. `eta` is None if the learner has none.
     """
 
     value: Real | float
     theorem: str
-    eta: Real
+    eta: Real | None
     applies: bool
     reason: str | None
     vacuous: bool

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.numbers import Matrix, Vector
 
 
@@ -65,7 +66,7 @@ class Witnesses:
 
 
 @dataclass(frozen=True)
-class Parameters:
+class Parameters(Displayed):
     """All that the regret bounds need. lower_previsions is indexed by hypothesis, then arm."""
 
     D_Z: int

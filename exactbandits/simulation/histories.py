@@ -82,7 +82,7 @@ def expectation(learner: Learner[Feedback], environment: FiniteEnvironment[Feedb
     horizon = whole_number(horizon, "horizon")
     require_within("the horizon", horizon, MAX_BRANCHES)
     benchmark, actions = environment.benchmark(horizon), range(environment.actions)
-    average = _averager(_moves(learner, environment, horizon), len(actions))
+    average = _averager(moves_by_round(learner, environment, horizon), len(actions))
     cost = average([environment.expected_cost(round, action) for round in range(horizon) for action in actions])
     counts = (average([Fraction(action == counted) for action in actions] * horizon) for counted in actions)
     return Expectation(cost - benchmark, tuple(counts))
@@ -107,7 +107,9 @@ def _branches(
         yield chance, branch
 
 
-def _moves(learner: Learner[Feedback], environment: FiniteEnvironment[Feedback], horizon: int) -> list[list[_Move]]:
+def moves_by_round(
+    learner: Learner[Feedback], environment: FiniteEnvironment[Feedback], horizon: int
+) -> list[list[_Move]]:
     """Return the moves of each round. The last round's have no successors, since nothing depends on them."""
     rounds: list[list[_Move]] = []
     states, branches = [learner], 0

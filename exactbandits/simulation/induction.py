@@ -14,7 +14,7 @@ from exactbandits.arithmetic.numbers import Matrix, Number, VectorLike, whole_nu
 from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.hull_bandit import HullBandit
 from exactbandits.simulation.credal import CredalEnvironment
-from exactbandits.simulation.histories import MAX_BRANCHES, _moves
+from exactbandits.simulation.histories import MAX_BRANCHES, moves_by_round
 from exactbandits.simulation.loop import Learner, Regret
 from exactbandits.simulation.natures import Move, Situation, extreme_weights
 from exactbandits.simulation.sampling import exact_number
@@ -59,7 +59,7 @@ def worst_nature(
     corners: dict[int, Matrix] = {}
     plans: list[_Plan] = []
     later: dict[int, Any] = {}
-    for round, moves in reversed(list(enumerate(_moves(learner, environment, horizon)))):
+    for round, moves in reversed(list(enumerate(moves_by_round(learner, environment, horizon)))):
         plan: _Plan = {}
         values: dict[int, Any] = {}
         for state, arm, probability, successors in moves:

@@ -10,6 +10,7 @@ from fractions import Fraction
 from numbers import Integral
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar, runtime_checkable
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, require_within
 from exactbandits.arithmetic.numbers import Number, index, listed, rational_text, whole_number
 from exactbandits.arithmetic.real import Real
@@ -69,7 +70,7 @@ class Simulation(Protocol):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Run:
+class Run(Displayed):
     """What every run reports.
 
     `curve` holds (rounds played, regret) at each checkpoint and at the horizon. `regret_range` holds bounds

@@ -10,6 +10,7 @@ from flint import arb, ctx
 
 from exactbandits.arithmetic.balls import to_arb
 from exactbandits.arithmetic.decimals import to_decimal
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import require_within
 from exactbandits.arithmetic.matrices import ONE, ZERO, unit
 from exactbandits.arithmetic.numbers import Vector, whole_number
@@ -26,7 +27,7 @@ _SMALL_SET = 400  # entries
 
 
 @dataclass(frozen=True)
-class Capacity:
+class Capacity(Displayed):
     """Bounds on D* in nats, and the rational mixture P, with mean τ = `centre`, that proves them:
 
     lower ≤ Σ P(θ) KL(θ‖τ) ≤ D* ≤ max KL(θ‖τ) ≤ upper.
