@@ -65,8 +65,6 @@ def bandit_from_json(data: object) -> AnyBandit:
             vertices = require_keys(hypotheses, ["vertices"])["vertices"]
         if names is not None:
             raise BadInput("a polytope of hypotheses takes no hypothesis_names. Remove them, or list the hypotheses.")
-        if not isinstance(outcomes, Outcomes):
-            raise Unsupported("a polytope of hypotheses needs a polytope of outcomes. For a ball, list the hypotheses.")
         return HullBandit(outcomes, arms, vertices)
     if isinstance(outcomes, Outcomes):
         return Bandit(outcomes, arms, hypotheses, names)

@@ -47,6 +47,7 @@ def test_hulls_and_grids(result_of):
     whole = result_of("parameters", "square", "steps=1", "--hull")
     assert (whole["R"], whole["R_bounds"], whole["S"]) == (None, ["3", "4"], "1")
     assert "optimal_arms" not in whole and "lower_previsions" not in whole
+    assert result_of("parameters", "arcs", "--hull")["S"] == "1"
     assert len(result_of("parameters", "traffic-lights", "--grid", "2")["optimal_arms"]) == 9
 
 
