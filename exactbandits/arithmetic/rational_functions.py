@@ -3,18 +3,21 @@
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from operator import add, mul
 from typing import Any, TypeAlias
 
-from flint import fmpq_poly, fmpz_poly
+from flint import arb_poly, fmpq_poly, fmpz_poly
 
+from exactbandits.arithmetic.balls import endpoints, working_precision
 from exactbandits.arithmetic.errors import BadInput, Unsupported, require_within
 from exactbandits.arithmetic.matrices import to_fmpq, to_fraction
 from exactbandits.arithmetic.numbers import rational
 from exactbandits.arithmetic.real import Real, real_roots, real_sum
 
 MAX_FORMULA_DEGREE = 200
+
+_QUICK_BITS = 64
 
 Operand: TypeAlias = "RationalFunction | Fraction | int"
 
@@ -32,7 +35,14 @@ class Algebraic:
         return Algebraic((-number.numerator, number.denominator), 0, Real(number))
 
     def __lt__(self, other: "Algebraic") -> bool:
-        return self != other and self.value < other.value
+        (low, high), (other_low, other_high) = self._enclosure, other._enclosure
+        return high < other_low or (low <= other_high and self != other and self.value < other.value)
+
+    @cached_property
+    def _enclosure(self) -> tuple[Fraction, Fraction]:
+        """Bounds that settle nearly every comparison, far more cheaply than subtracting Reals."""
+        with working_precision(_QUICK_BITS):
+            return endpoints(self.value.ball())
 
     def is_root_of(self, polynomial: fmpq_poly) -> bool:
         return bool((polynomial % fmpq_poly(list(self.polynomial))).is_zero())
@@ -121,7 +131,10 @@ class RationalFunction:
 
     def sign_at(self, point: Algebraic | Fraction) -> int:
         if isinstance(point, Algebraic):
-            return self.at(point).sign()
+            with working_precision(_QUICK_BITS):
+                x = point.value.ball()
+                ball = arb_poly(self.numerator)(x) * arb_poly(self.denominator)(x)
+            return 1 if ball > 0 else -1 if ball < 0 else self.at(point).sign()
         value = self(point)
         return (value > 0) - (value < 0)
 
