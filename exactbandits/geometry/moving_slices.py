@@ -14,7 +14,7 @@ from exactbandits.arithmetic.rational_functions import RationalFunction
 from exactbandits.lp.parametric import Functions, Probe, Tableau, least_value, sweep
 
 MAX_MOVING_OUTCOMES = 40
-MAX_SUPPORTS = 1_000
+MAX_SUPPORTS = 400
 
 _ZERO, _ONE = RationalFunction(0), RationalFunction(1)
 
