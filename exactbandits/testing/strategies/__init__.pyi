@@ -29,6 +29,7 @@ from .geometry import polytopes as polytopes
 from .geometry import subspaces as subspaces
 from .learning import coin_bandits as coin_bandits
 from .learning import contested_bandits as contested_bandits
+from .learning import inner_slices as inner_slices
 from .learning import rotated_bandits as rotated_bandits
 from .policies import distributions as distributions
 from .policies import named_policy_sets as named_policy_sets
