@@ -120,7 +120,7 @@ def perturbations(draw: st.DrawFn) -> dict[str, Vector]:
     perturbations(),
     method="witness",
     control=Control("v allowed to vanish where f is largest", strict=False),
-    pinned=[{"f": (ONE, Fraction(0)), "v": (Fraction(0), ONE)}],
+    pinned=[{"f": unit(2, 0), "v": (at_peak, ONE)} for at_peak in (Fraction(0), -ONE)],
     examples=100,
 )
 def perturbed_maximum(f: Vector, v: Vector, strict: bool = True) -> Checks:
@@ -129,7 +129,7 @@ def perturbed_maximum(f: Vector, v: Vector, strict: bool = True) -> Checks:
         return
     gap = min((top - a for a in f if a < top), default=ONE)
     epsilon = gap / (2 * max(v)) if max(v) > 0 else ONE
-    yield less(max(a + epsilon * b for a, b in values), top)
+    yield less(max(a + epsilon * b for a, b in values) - top, 0)
 
 
 @claim(

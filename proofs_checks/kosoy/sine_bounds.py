@@ -174,7 +174,10 @@ ball_bound_sharp = ball_bound.variant(
 @claim(
     "kosoy.lemma-G.10",
     "For s = sin α in [0, 1] and t > s, (√(t² + cos² α) − 1)/(t − s) ≥ s.",
-    {"s": fractions_of_one | st.fractions(0, 1, max_denominator=50), "excess": tolerances},
+    {
+        "s": fractions_of_one | st.fractions(0, 1, max_denominator=50),
+        "excess": tolerances | st.fractions(ONE / 50, 20, max_denominator=50),
+    },
     control=SCALED_UP,
     pinned=[{"s": ONE, "excess": ONE}],
     examples=100,

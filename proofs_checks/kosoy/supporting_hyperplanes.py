@@ -56,7 +56,7 @@ def separating_hyperplane(norm: Norm, body: Polyhedron, v: Vector, perpendicular
     nearest = found.points[0]
     alpha = subtract(nearest, v) if perpendicular else found.functional
     yield holds(nearest in body and alpha in normal_cone(body, nearest), "it supports the set")
-    yield less(dot(alpha, v), dot(alpha, nearest), "v is on the other side")
+    yield less(dot(alpha, subtract(v, nearest)), 0, "v is on the other side")
     yield equal(distance(v, hyperplane(alpha, nearest), norm).value, norm(subtract(v, nearest)), "the distance")
 
 

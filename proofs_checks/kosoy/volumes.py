@@ -87,7 +87,8 @@ def thin_sets(draw: st.DrawFn) -> dict[str, Any]:
     delta, root, head = draw(st.sampled_from([ONE, ONE / 7])), isqrt(max(E, 1) - 1) + 1, draw(nonzero_points(D))
     signs = st.sampled_from([ONE, -ONE, ONE, -ONE, ONE / 2])
     alpha = (*scale(ONE / 10 / sum(map(abs, head)), head), *(draw(signs) * 99 / 100 / root for _ in range(E)))
-    peak = delta * root * draw(st.sampled_from([4 * D + 5, 2 * D + 4, 4 * D + 5, 2 * D + ONE * 39 / 10, 9 * D + 1]))
+    thresholds = [Fraction(x, 10) for x in (40 * D + 50, 20 * D + 40, 40 * D + 50, 20 * D + 39, 90 * D + 10)]
+    peak = delta * root * draw(st.sampled_from(thresholds))
     edge = peak / (2 * D + 2)
     levels = draw(st.lists(st.sampled_from([edge, -edge, edge, edge / 2, 2 * edge, 0]), min_size=1, max_size=5))
     listed = []
