@@ -90,7 +90,9 @@ def thin_sets(draw: st.DrawFn) -> dict[str, Any]:
     thresholds = [Fraction(x, 10) for x in (40 * D + 50, 20 * D + 40, 40 * D + 50, 20 * D + 39, 90 * D + 10)]
     peak = delta * root * draw(st.sampled_from(thresholds))
     edge = peak / (2 * D + 2)
-    levels = draw(st.lists(st.sampled_from([edge, -edge, edge, edge / 2, 2 * edge, 0]), min_size=1, max_size=5))
+    levels = draw(
+        st.lists(st.sampled_from([edge, -edge, edge, edge / 2, 2 * edge, Fraction(0)]), min_size=1, max_size=5)
+    )
     listed = []
     for level in (draw(st.sampled_from([peak, -peak])), *levels):
         z = (*draw(points(D)), *(draw(signs) * delta for _ in range(E)))
