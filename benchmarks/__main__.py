@@ -4,7 +4,7 @@ import importlib
 
 import click
 
-TOPICS = ["lp", "polyhedra", "bandits", "experts", "exp4", "iucb", "certificates", "scaling"]
+TOPICS = ["lp", "polyhedra", "bandits", "experts", "exp4", "iucb", "continuum", "certificates", "scaling"]
 HEADERS = ["Work", "Ours", "Best peer", "Peer ÷ ours", "Target", "Note"]
 
 

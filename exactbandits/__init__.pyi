@@ -23,16 +23,20 @@ from .arithmetic.real import real_sum as real_sum
 from .arithmetic.real import sin as sin
 from .arithmetic.real import sqrt as sqrt
 from .arithmetic.real import tan as tan
+from .arithmetic.table import Table as Table
 from .certificates.certify import certify as certify
 from .certificates.credal import certify_prevision as certify_prevision
+from .certificates.export import CertificateRejected as CertificateRejected
 from .certificates.export import export as export
 from .certificates.programs import certify_distance as certify_distance
 from .certificates.programs import certify_game as certify_game
+from .checker.verdict import Verdict as Verdict
 from .checker.verdict import verify as verify
 from .experts.bounds import exp4_bound as exp4_bound
 from .experts.bounds import exp4_rate as exp4_rate
 from .experts.bounds import osmd_bound as osmd_bound
 from .experts.bounds import osmd_rate as osmd_rate
+from .experts.capacity.solver import Capacity as Capacity
 from .experts.divergences import bernoulli_kl as bernoulli_kl
 from .experts.divergences import chi_squared as chi_squared
 from .experts.divergences import entropy as entropy
@@ -58,6 +62,7 @@ from .formats.instances import read_slice as read_slice
 from .formats.instances import slice_from_json as slice_from_json
 from .formats.instances import slice_to_json as slice_to_json
 from .formats.mps import read_mps as read_mps
+from .formats.policies import policies_to_json as policies_to_json
 from .formats.policies import read_policies as read_policies
 from .formats.results import to_json as to_json
 from .formats.runs import write_runs as write_runs
@@ -90,6 +95,7 @@ from .imprecise.bandit import Bandit as Bandit
 from .imprecise.bounds import RegretBound as RegretBound
 from .imprecise.bounds import recommended_eta as recommended_eta
 from .imprecise.bounds import regret_bound as regret_bound
+from .imprecise.builders import bilinear_arms as bilinear_arms
 from .imprecise.builders import bilinear_bandit as bilinear_bandit
 from .imprecise.builders import linear_bandit as linear_bandit
 from .imprecise.builders import point_bandit as point_bandit
