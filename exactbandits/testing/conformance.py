@@ -2,7 +2,6 @@
 
 import math
 import threading
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any
@@ -159,8 +158,8 @@ def _report(explorer: _Explorer) -> Report:
     # The sort is stable, so the hang that comes first is the one that had the whole time limit.
     trials = sorted(subject.trials.values(), key=lambda trial: trial.error.gravity, reverse=True)
     failures = [trial for trial in trials if not trial.error.is_allowed]
-    counts = Counter(trial.error.kind for trial in failures)
-    gravest = [next(trial for trial in failures if trial.error.kind == kind) for kind in counts]
+    kinds = dict.fromkeys(trial.error.kind for trial in failures)
+    gravest = [next(trial for trial in failures if trial.error.kind == kind) for kind in kinds]
     shrunk = [finding_of(subject, explorer.shrink(trial)) for trial in gravest or trials[:1]]
     errors = [trial.error for trial in trials] + [finding.error for finding in shrunk]
     measured = [error for error in errors if math.isfinite(error.ulps)]
@@ -168,7 +167,7 @@ def _report(explorer: _Explorer) -> Report:
         task=subject.task.name,
         allowed=str(subject.tolerance),
         examples=len(trials),
-        counts=dict(counts),
+        failures=tuple(finding_of(subject, trial) for trial in failures),
         findings=tuple(shrunk) if failures else (),
         worst=shrunk[0],
         ulps=max((error.ulps for error in measured), default=0),

@@ -1,8 +1,9 @@
 """What a conformance check found, as data, as text and as a test."""
 
 import sys
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
@@ -37,15 +38,15 @@ class Finding:
 class Report:
     """The result of `check`.
 
-    `findings` has a shrunk input for each kind of failure, gravest first, and `counts` the number of inputs that failed
-    in that way. `worst` is the first of them or, if all passed, the input with the largest error. `ulps`, `relative`
-    and `absolute` are the largest errors of the answers that were finite numbers.
+    `failures` has every input that failed, and `findings` a shrunk one for each kind of failure, both gravest first.
+    `worst` is the first finding or, if all passed, the shrunk input with the largest error. `ulps`, `relative` and
+    `absolute` are the largest errors of the answers that were finite numbers.
     """
 
     task: str
     allowed: str
     examples: int
-    counts: Mapping[str, int]
+    failures: tuple[Finding, ...] = field(repr=False)
     findings: tuple[Finding, ...]
     worst: Finding
     ulps: float
@@ -56,6 +57,11 @@ class Report:
     def passed(self) -> bool:
         return not self.findings
 
+    @property
+    def counts(self) -> dict[str, int]:
+        """The number of inputs that failed in each way."""
+        return dict(Counter(failure.kind for failure in self.failures))
+
     def __bool__(self) -> bool:
         """Make `assert check(...)` mean what it seems to."""
         return self.passed
@@ -64,7 +70,7 @@ class Report:
         if self.passed:
             return f"{self.task}: all {self.examples} inputs pass {self.allowed}; the worst is {self.ulps:.6g} ulps off"
         tally = ", ".join(f"{count} {kind}" for kind, count in self.counts.items())
-        heading = f"{self.task}: {sum(self.counts.values())} of {self.examples} inputs fail {self.allowed} ({tally})"
+        heading = f"{self.task}: {len(self.failures)} of {self.examples} inputs fail {self.allowed} ({tally})"
         return "\n\n".join([heading, *map(str, self.findings), f"To repeat the first:\n\n{self.worst.test}"])
 
 

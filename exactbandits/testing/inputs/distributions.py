@@ -1,4 +1,4 @@
-"""Distributions whose floats sum to exactly 1.
+"""Distributions whose floats sum to exactly 1, outside the family of rounded sums.
 
 Subnormal entries cannot take part in such a sum. They are added only where the answer is far from 0, so that the raw
 vector and the normalised one have the same answer to well within an ulp.
@@ -6,10 +6,13 @@ vector and the normalised one have the same answer to well within an ulp.
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 from typing import TypeAlias
 
 from hypothesis import strategies as st
 
+from exactbandits.arithmetic.matrices import add, scale
+from exactbandits.arithmetic.numbers import Vector, vector
 from exactbandits.testing.floats import FloatFormat
 from exactbandits.testing.strategies.policies import distributions
 
@@ -52,9 +55,21 @@ def nearly_equal(draw: st.DrawFn, form: FloatFormat, count: int) -> Rows:
     centre, bits = distribution(draw, form, draw(SIZES)), draw(one_of_range(form.precision // 2, form.precision))
     rows = [centre]
     for _ in range(count - 1):
-        moves = [draw(st.sampled_from([1, -1, 2, -3, 5, 0])) for _ in centre[1:]]
-        rows.append(tuple(x + math.ldexp(move, -bits) for x, move in zip(centre, [-sum(moves), *moves], strict=True)))
+        rows.append(tuple(x + math.ldexp(m, -bits) for x, m in zip(centre, _moves(draw, len(centre)), strict=True)))
     return tuple(rows)
+
+
+def rounded_sums(draw: st.DrawFn, form: FloatFormat, count: int) -> Rows:
+    """Nearly equal rows as people write them, each entry rounded on its own. Their sums can miss 1 by a few ulps."""
+    centre = draw(distributions(draw(SIZES), full_support=True))
+    gap = Fraction(1, 10 ** draw(one_of_range(form.precision // 6, form.precision // 4)))
+    rows = [centre, *(add(centre, scale(gap, _moves(draw, len(centre)))) for _ in range(count - 1))]
+    return tuple(tuple(map(form.round, row)) for row in rows)
+
+
+def _moves(draw: st.DrawFn, size: int) -> Vector:
+    moves = [draw(st.sampled_from([1, -1, 2, -3, 5, 0])) for _ in range(size - 1)]
+    return vector([-sum(moves), *moves])
 
 
 def nearly_certain(draw: st.DrawFn, form: FloatFormat, count: int) -> Rows:
@@ -90,6 +105,7 @@ FAMILIES: dict[str, RowFamily] = {
     "zeros": zeros,
     "repeated": repeated,
     "nearly equal": nearly_equal,
+    "rounded sums": rounded_sums,
     "nearly certain": nearly_certain,
     "subnormal": subnormal,
 }

@@ -36,3 +36,4 @@ from .policies import named_policy_sets as named_policy_sets
 from .policies import policy_sets as policy_sets
 from .programs import linear_programs as linear_programs
 from .programs import payoff_matrices as payoff_matrices
+from .spheres import unit_vectors as unit_vectors
