@@ -117,7 +117,7 @@ def _arm_from_json(data: object, position: int) -> Arm:
         reward = fields["reward"]
         if isinstance(reward, dict):
             with located("reward"):
-                reward = Reward(require_keys(reward, ["max"])["max"])
+                reward = Reward(require_keys(reward, ["max"])["max"], stated_convex=True)
         return Arm(reward, fields["constraints"], name)
 
 
@@ -130,7 +130,7 @@ def _outcomes_to_json(outcomes: "Outcomes | Ball") -> dict[str, Any]:
 
 
 def _arm_to_json(arm: Arm) -> dict[str, Any]:
-    reward = arm.reward.pieces[0] if arm.reward.is_affine else {"max": arm.reward.pieces}
+    reward = {"max": arm.reward.pieces} if arm.reward.stated_convex else arm.reward.pieces[0]
     return _present(name=arm.name, reward=reward, constraints=arm.constraints)
 
 

@@ -30,7 +30,7 @@ class Ball:
     sqrt(2) ≈ 1.41421356237
     """
 
-    is_simplex = False
+    is_simplex = has_simplex_shape = False
 
     def __init__(self, n: int, names: Iterable[str] | None = None) -> None:
         self.dimension = whole_number(n, "the dimension of the ball", 1)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from exactbandits.arithmetic.errors import BadInput, require_within
-from exactbandits.arithmetic.matrices import apply, combine, dot, identity, rank
+from exactbandits.arithmetic.matrices import apply, combine, dot, identity, inverse, kernel, multiply, rank
 from exactbandits.arithmetic.numbers import (
     Matrix,
     MatrixLike,
@@ -58,6 +58,20 @@ class Outcomes:
     @cached_property
     def polyhedron(self) -> Polyhedron:
         return Polyhedron.from_generators(self.points)
+
+    @cached_property
+    def has_simplex_shape(self) -> bool:
+        """Whether D is a simplex in some coordinates. `is_simplex` asks for the standard ones.
+
+        The point that is farthest from a span, and last among such in lexicographic order, is a vertex. So independent
+        vertices are found without a hull, and D is their simplex when no point gives one of them a negative weight.
+        """
+        if len(self.points) == self.ambient:
+            return True
+        corners: list[Vector] = []
+        while normals := kernel(corners, self.ambient):
+            corners.append(max(zip(map(abs, self.values(normals[0])), self.points, strict=True))[1])
+        return min(map(min, multiply(self.points, inverse(corners)))) >= 0
 
     def values(self, functional: Vector) -> Vector:
         """Return the functional's value at each listed point."""

@@ -22,7 +22,7 @@ class Body(Protocol):
     @property
     def ambient(self) -> int: ...
     @property
-    def is_simplex(self) -> bool: ...
+    def has_simplex_shape(self) -> bool: ...
 
 
 class HasParameters(Protocol):
@@ -143,7 +143,7 @@ class _Terms:
 
 
 def _obstacle(bandit: HasParameters, theorem: str, delta: Real) -> str | None:
-    if theorem == "6.2" and not bandit.outcomes.is_simplex:
+    if theorem == "6.2" and not bandit.outcomes.has_simplex_shape:
         return "the outcomes are not a simplex"
     if not bandit.D_W:
         return None
@@ -160,7 +160,7 @@ def _rescaling(bandit: HasParameters) -> Real:
 
 def _theorem(bandit: HasParameters, theorem: str | None) -> str:
     if theorem is None:
-        return "6.2" if bandit.outcomes.is_simplex else "6.1"
+        return "6.2" if bandit.outcomes.has_simplex_shape else "6.1"
     if str(theorem) not in THEOREMS:
         raise BadInput(f"there is no bound in Theorem {theorem!r}. Choose one of {', '.join(THEOREMS)}.")
     return str(theorem)

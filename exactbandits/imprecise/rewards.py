@@ -13,15 +13,19 @@ from exactbandits.geometry.weights import Weights
 class Reward:
     """The largest of some linear functionals on Y. Since μ = 1 on D, one piece is any affine reward.
 
+    Against several pieces the worst nature returns a minimising point, and against one it draws a listed outcome.
+    With `stated_convex`, as for a file's "max", it returns the point however many pieces there are.
+
     >>> Reward([[1, -1], [-1, 1]])(["1/4", "3/4"])
     Fraction(1, 2)
     """
 
-    def __init__(self, pieces: MatrixLike) -> None:
+    def __init__(self, pieces: MatrixLike, *, stated_convex: bool = False) -> None:
         self.pieces: Matrix = tuple(dict.fromkeys(matrix(pieces, "the reward's pieces")))
         if not self.pieces:
             raise BadInput("the reward has no pieces. Give at least one linear functional.")
         self.is_affine = len(self.pieces) == 1
+        self.stated_convex = stated_convex or not self.is_affine
 
     def __call__(self, y: VectorLike) -> Fraction:
         return max(apply(self.pieces, vector(y, "the outcome", len(self.pieces[0]))))
@@ -44,7 +48,7 @@ class Reward:
         return outcomes.half_range(next(piece for piece in steepest_first if self._matters(piece, outcomes)))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Reward) and self.pieces == other.pieces
+        return isinstance(other, Reward) and (self.pieces, self.stated_convex) == (other.pieces, other.stated_convex)
 
     def __hash__(self) -> int:
         return hash(self.pieces)

@@ -67,7 +67,7 @@ Nature: TypeAlias = str | Iterable[MoveLike] | Callable[[Situation], MoveLike]
 
 def worst_move(credal_set: Slice, reward: Reward) -> Move:
     """Attain the lower prevision. For a convex reward only the minimising point itself does, by Jensen's inequality."""
-    return Move(credal_set.worst_weights(reward), drawn=reward.is_affine)
+    return Move(credal_set.worst_weights(reward), drawn=not reward.stated_convex)
 
 
 def best_move(credal_set: Slice, reward: Reward) -> Move:
@@ -99,7 +99,7 @@ def fooling_move(credal_set: Slice, reward: Reward, believed: Matrix) -> Move:
         equal=(equations, [1] + [0] * (len(equations) - 1)),
         bounds=[(None, None), *[(0, None)] * (3 * size)],
     )
-    return Move(program.solve_lexicographic().point[1 : 1 + size], drawn=reward.is_affine)
+    return Move(program.solve_lexicographic().point[1 : 1 + size], drawn=not reward.stated_convex)
 
 
 def extreme_weights(credal_set: Slice) -> Matrix:

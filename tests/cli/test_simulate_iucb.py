@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from exactbandits.formats.instances import bandit_from_json, bandit_to_json
+
 
 @pytest.fixture
 def iucb(cli, cases):
@@ -12,6 +14,20 @@ def test_a_convex_reward_reports_sums_in_place_of_counts(iucb):
     cycles = json.loads(iucb("convex", "--truth", 1, "--horizon", "1e12", "--json").stdout)["cycles"]
     assert (cycles[0]["length"], cycles[0]["sum"]) == (44969, ["44969/4", "134907/4"])
     assert "counts" not in cycles[0]
+
+
+@pytest.mark.parametrize("pieces", [[[-1, 1]], [[-1, 1], [-1, 1]]])
+def test_a_max_of_one_piece_is_still_convex(cli, cases, tmp_path, pieces):
+    bandit = json.loads((cases / "bandit-swapped.json").read_text())
+    bandit["arms"][0]["reward"] = {"max": pieces}
+    (path := tmp_path / "bandit.json").write_text(json.dumps(bandit_to_json(bandit_from_json(bandit))))
+    report = json.loads(cli("simulate", "iucb", path, "--truth", 0, "--horizon", 8, "--seed", 1, "--json").stdout)
+    assert (report["cycles"][0]["sum"], report["regret"]) == (["2", "6"], "0")
+
+
+def test_an_eta_of_zero_keeps_only_what_fits_the_first_outcome(iucb):
+    cycles = json.loads(iucb("ties", "--truth", 3, "--horizon", 3, "--eta", 0, "--json").stdout)["cycles"]
+    assert [(cycle["length"], cycle["survivors"]) for cycle in cycles] == [(1, [3])] * 3
 
 
 def test_blocks_record_their_version(iucb):
@@ -48,7 +64,7 @@ def test_many_seeds_do_not_depend_on_the_workers(iucb):
     ("options", "status", "cause"),
     [
         (("--truth", 25, "--horizon", 10), 2, "only 25"),
-        (("--truth", 0, "--horizon", 10, "--eta", "-1"), 2, "positive"),
+        (("--truth", 0, "--horizon", 10, "--eta", "-1"), 2, "at least 0"),
         (("--truth", 17, "--horizon", "1e12"), 3, "--blocks"),
     ],
 )

@@ -17,7 +17,7 @@ GAMMA = 1 / math.log(1 / (1 - math.exp(-2)))
 
 def described(simplex=True, **changes):
     values = {"D_Z": 3, "D_W": 2, "R": F(5), "S": F(1, 4), "C": F(3, 2), "gap": F(1, 10), "lipschitz": F(1)}
-    return SimpleNamespace(outcomes=SimpleNamespace(ambient=4, is_simplex=simplex), **values | changes)
+    return SimpleNamespace(outcomes=SimpleNamespace(ambient=4, has_simplex_shape=simplex), **values | changes)
 
 
 def test_each_theorem_against_its_formula_in_floats():
@@ -29,6 +29,16 @@ def test_each_theorem_against_its_formula_in_floats():
     gapped = GAMMA * 9 * (256 * 4 * 5 * 16 * eta**2 * 10 + 1.5) * math.log(144 * 4 * 27 * 5 * 10)
     for theorem, expected in zip(THEOREMS, [learning + general, learning + simplex, gapped + general], strict=True):
         assert float(regret_bound(described(), N, eta, delta, theorem, c).value) == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("extra", "theorem"),
+    [([], "6.2"), ([[1, 1, 1], [1, 2, 2], [1, 4, 0]], "6.2"), ([[1, 3, 2]], "6.1"), ([[1, 5, 0], [1, -1, 0]], "6.2")],
+)
+def test_theorem_6_2_serves_a_simplex_however_it_is_listed(extra, theorem):
+    outcomes = Outcomes([*extra, [1, 0, 0], [1, 4, 0], [1, 0, 4]], mu=[1, 0, 0])
+    bandit = Bandit(outcomes, [Arm([0, "1/4", 0], [[[0, 1, -1]]])], [[1]])
+    assert regret_bound(bandit, 100).theorem == theorem
 
 
 def test_recommended_eta():

@@ -219,7 +219,7 @@ def test_threads_and_pickles_give_the_same_run():
     [
         ({"truth": 25}, BadInput, "only 25"),
         ({"truth": [1, 0, 0]}, BadInput, "must be an index"),
-        ({"eta": 0}, BadInput, "eta: it must be positive"),
+        ({"eta": -1}, BadInput, "eta: it must be at least 0"),
         ({"horizon": 0}, BadInput, "at least 1"),
         ({"nature": "kind"}, BadInput, "choose from worst"),
         ({"nature": lambda situation: (), "blocks": True}, Unsupported, "one move for each arm"),

@@ -163,7 +163,7 @@ class IUCB:
         if narrowed != self._set:
             self._choose(narrowed)
         elif len(self.ended_cycles) > MAX_CYCLES:
-            raise LimitReached(f"the theorem's η is 0 here, so each round is a cycle, past {MAX_CYCLES:,}: give an η")
+            raise LimitReached(f"η is 0, so each round is a cycle, past {MAX_CYCLES:,}: give a positive η")
 
     def _cycle(self, after: FiniteSet | PolytopeSet, ended: bool) -> Cycle:
         return Cycle(
@@ -188,8 +188,8 @@ def _read_eta(bandit: Bandit | HullBandit, eta: Number | None, horizon: int | No
             raise BadInput("IUCB needs eta, or a horizon for the theorem's η")
         return recommended_eta(bandit, horizon)
     with located("eta"):
-        if (chosen := Real(eta)) <= 0:
-            raise BadInput(f"it must be positive, not {chosen}")
+        if (chosen := Real(eta)) < 0:
+            raise BadInput(f"it must be at least 0, not {chosen}")
     return chosen
 
 
