@@ -20,6 +20,8 @@ _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
 _FIXED_FIELDS = re.compile(r" (..) (.{8})  (.{8})  (.{12})   (.{8})  (.{12}).*")
+_NAME_END = 14
+_COMMENT = re.compile(r"\$|\*[A-Za-z]")
 _FORTRAN_EXPONENT = re.compile(r"(?<=[0-9.])[dD](?=[-+]?[0-9])")
 _SENSES = {"MIN": False, "MINIMIZE": False, "MINIMISE": False, "MAX": True, "MAXIMIZE": True, "MAXIMISE": True}
 _INFINITE = {sign + word: sign or "+" for sign in ("", "+", "-") for word in ("inf", "infinity")}
@@ -68,6 +70,7 @@ class _Reader:
         self._kinds: dict[str, str] = {}
         self._rows: dict[str, dict[int, Fraction]] = {}
         self._columns: dict[str, int] = {}
+        self._last_column: list[str] = []
         self._sides: dict[str, dict[str, Fraction]] = {"RHS": {}, "RANGES": {}}
         self._lower: dict[str, Fraction | None] = {}
         self._upper: dict[str, Fraction | None] = {}
@@ -88,13 +91,26 @@ class _Reader:
         try:
             for self.line_number, line in enumerate(lines, 1):
                 if (fields := split(line)) and not line.startswith("*"):
-                    self._read_line(fields[: fields.index("$", 1)] if "$" in fields[1:] else fields, line[0].isspace())
+                    self._read_line(self._completed(fields, line), line[0].isspace())
         except ExactBanditsError:
             with located(f"line {self.line_number}"):
                 raise
         if self._section != "ENDATA":
             raise BadInput("the file ends without ENDATA, so it may be cut short. If it is whole, add that line.")
         return self._program()
+
+    def _completed(self, fields: list[str], line: str) -> list[str]:
+        """Drop a comment that ends the line, and name the column where fixed MPS leaves that field blank."""
+        if "$" in line or "*" in line:
+            fields = fields[: next((k for k in range(1, len(fields)) if self._starts_comment(fields[k], k)), None)]
+        if self._section == "COLUMNS" and line[:_NAME_END].isspace() and len(fields) % 2 == 0:
+            return [*self._last_column, *fields]
+        return fields
+
+    def _starts_comment(self, field: str, position: int) -> bool:
+        """Names may start as comments do. A new one stands in the first two fields, and the others are known."""
+        is_name = position < 2 or field in self._rows or field in self._columns
+        return field == "$" or (not is_name and _COMMENT.match(field) is not None)
 
     def _read_line(self, fields: list[str], indented: bool) -> None:
         if self._section == "ENDATA":
@@ -135,6 +151,7 @@ class _Reader:
             raise Unsupported(f"this marker declares integer variables, but {_NO_INTEGERS}")
         if len(fields) < 3 or len(fields) % 2 == 0:
             raise BadInput("a line of COLUMNS must be a column's name and then pairs of a row's name and a number.")
+        self._last_column = fields[:1]
         column = self._columns.setdefault(fields[0], len(self._columns))
         require_within("the number of variables", len(self._columns), MAX_VARIABLES)
         for k in range(1, len(fields), 2):
