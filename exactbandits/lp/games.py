@@ -33,9 +33,9 @@ def solve_game(payoff: MatrixLike, lexicographic: bool = False) -> GameSolution:
     if not width or any(len(row) != width for row, _ in rows):
         raise BadInput("payoff must have at least one row, and its rows must have the same positive length")
     scale = common_denominator({denominator for _, denominator in rows}, height * width)
-    entries = [entry * factor for row, denominator in rows for factor in [scale // denominator] for entry in row]
-    shift = 1 - min(entries)
-    columns = [[entry + shift for entry in entries[j::width]] for j in range(width)]
+    whole = [row if own == scale else [entry * (scale // own) for entry in row] for row, own in rows]
+    shift = 1 - min(map(min, whole))
+    columns = [[entry + shift for entry in column] for column in zip(*whole, strict=True)]
     program = LinearProgram([1] * height, at_least=(columns, [1] * width))
     best = program.solve_lexicographic() if lexicographic else program.solve()
     reply = best.duals
@@ -43,4 +43,5 @@ def solve_game(payoff: MatrixLike, lexicographic: bool = False) -> GameSolution:
         dual = LinearProgram([1] * width, at_most=(zip(*columns, strict=True), [1] * height), maximize=True)
         reply = dual.solve_lexicographic().point
     value = 1 / best.value
-    return GameSolution((value - shift) / scale, tuple(x * value for x in best.point), tuple(y * value for y in reply))
+    strategies = (tuple([x and x * value for x in weights]) for weights in (best.point, reply))
+    return GameSolution((value - shift) / scale, *strategies)

@@ -15,22 +15,23 @@ Integers = NDArray[np.signedinteger]
 
 _OPTIONS: dict[str, bool | str | float] = {
     "output_flag": False,
-    "solver": "simplex",
     "small_matrix_value": 1e-12,
     "primal_feasibility_tolerance": 1e-9,
     "dual_feasibility_tolerance": 1e-9,
 }
 # Presolve comes last, since it may leave no basis for an infeasible or unbounded program.
 _ATTEMPTS: list[dict[str, str | int]] = [
-    {"presolve": "off", "simplex_scale_strategy": 2},
+    {"solver": "simplex", "presolve": "off", "simplex_scale_strategy": 2},
     {"simplex_scale_strategy": 0},
     {"presolve": "on"},
 ]
+_FIRST_IF_SMALL = _ATTEMPTS[0] | {"simplex_scale_strategy": 0}  # our own scaling is enough
+_FIRST_IF_LARGE = _ATTEMPTS[0] | {"solver": "ipx", "presolve": "on", "ipm_iteration_limit": 200}  # often 10× quicker
 _BASIC, _AT_UPPER = int(highspy.HighsBasisStatus.kBasic), int(highspy.HighsBasisStatus.kUpper)
 _BY_ROW, _MINIMIZE = int(highspy.MatrixFormat.kRowwise), int(highspy.ObjSense.kMinimize)
 _WIDE_RANGE = 24  # bits between the entries of one row
 _FITTING_PASSES = 500
-_LONG_RUN = 3_000  # variables and rows
+_SMALL, _LONG_RUN, _LARGE = 400, 3_000, 8_000  # variables and rows
 _LARGEST_EXPONENT = 60  # HiGHS reads 1e20 as infinite
 
 
@@ -70,9 +71,12 @@ class Guesser:
             _centred(cost, -self._shifts[:width]), lower[:width], upper[:width], lower[width:], upper[width:],
             starts, columns, entries, np.zeros(width, np.int32),
         )  # fmt: skip
+        first = [_FIRST_IF_SMALL] if size <= _SMALL else []
         if self._last_basis is not None:
             highs.setBasis(self._last_basis)
-        for options in _ATTEMPTS:
+        elif size > _LARGE:
+            first = [_FIRST_IF_LARGE]
+        for options in first + _ATTEMPTS:
             for option, value in options.items():
                 highs.setOptionValue(option, value)
             self._run()
@@ -95,9 +99,9 @@ class Guesser:
             self._highs.run()
             return
         stop = Event()
-        self._highs.cbSimplexInterrupt.clear()
-        self._highs.cbSimplexInterrupt.subscribe(lambda event: event.interrupt(stop.is_set()))
-
+        for callback in self._highs.cbSimplexInterrupt, self._highs.cbIpmInterrupt:
+            callback.clear()
+            callback.subscribe(lambda event: event.interrupt(stop.is_set()))
         with ThreadPoolExecutor(1) as pool:
             try:
                 pool.submit(self._highs.run).result()
@@ -123,7 +127,7 @@ class Guesser:
 def _split(integers: list[int]) -> tuple[NDArray[np.float64], Integers]:
     """Return mantissas and binary exponents, of integers of any size."""
     try:
-        mantissas, exponents = np.frexp(np.array(integers, dtype=np.float64))
+        mantissas, exponents = np.frexp(np.fromiter(integers, np.float64, len(integers)))
     except OverflowError:
         return np.array([a / (1 << a.bit_length()) for a in integers]), np.array([a.bit_length() for a in integers])
     return mantissas, exponents.astype(np.int64)

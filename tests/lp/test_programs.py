@@ -20,7 +20,7 @@ from exactbandits.lp.model import Guess
 from exactbandits.lp.program import LinearProgram
 from exactbandits.testing.strategies.programs import linear_programs
 
-routes = pytest.mark.parametrize("route", ["tableau", "bland", "highs", "wild guess", "no guess"])
+routes = pytest.mark.parametrize("route", ["tableau", "bland", "highs", "interior point", "wild guess", "no guess"])
 any_programs = linear_programs() | linear_programs(feasible=True) | linear_programs(badly_scaled=True)
 
 
@@ -39,6 +39,8 @@ def taking(route):
             patch.setattr(simplex, "GREEDY_PIVOTS", 0)
         elif route != "tableau":
             patch.setattr(solver, "TABLEAU_WORK", -1)
+        if route == "interior point":
+            patch.setattr(guess, "_LARGE", 0)
         if route == "wild guess":
             patch.setattr(Guesser, "guess", wild_guess)
         if route == "no guess":
