@@ -24,6 +24,7 @@ def command(file: str, to: str | None, as_json: bool, digits: int) -> None:
         if to:
             click.echo(format_cdd(polyhedron, "H" if to == "ine" else "V"), nl=False)
             return
+        _ = polyhedron.facets  # These give the vertices at no cost, so they come first.
         parts = {key: getattr(polyhedron, key) for key in ("vertices", "rays", "lines", "facets", "equations")}
     report = parts | {"dimension": polyhedron.dimension}
     emit(report, lambda: _for_people(polyhedron, parts), as_json, digits)

@@ -62,8 +62,12 @@ class Cone:
         return list(found.values())
 
 
-def extreme_rays(rows: Sequence[Sequence[int]], width: int, equations: Sequence[Sequence[int]] = ()) -> Cone:
+def extreme_rays(
+    rows: Sequence[Sequence[int]], width: int, equations: Sequence[Sequence[int]] = (), patience: int | None = None
+) -> Cone:
     """Describe {x : row·x ≥ 0 for the rows, row·x = 0 for the equations}, where every row has `width` Python ints.
+
+    A caller with another way to its answer gives as `patience` the steps after which it wants LimitReached.
 
     >>> cone = extreme_rays([(1, 1, 0), (1, -1, 0), (1, 0, 0)], 3)
     >>> sorted(cone.rays), cone.lines
@@ -78,7 +82,7 @@ def extreme_rays(rows: Sequence[Sequence[int]], width: int, equations: Sequence[
     for row in ordered:
         if row not in used:
             if isinstance(cone, RayLists) and len(cone.rays) > few:
-                cone = RayArrays(cone, len(cuts))
+                cone = RayArrays(cone, len(cuts), patience)
             if cone.cut(row, len(cuts)):
                 cuts.append(row)
     return Cone(cone, lines, cuts)

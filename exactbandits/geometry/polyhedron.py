@@ -15,11 +15,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from exactbandits.arithmetic import numbers
-from exactbandits.arithmetic.errors import BadInput, require_within
+from exactbandits.arithmetic.errors import BadInput, LimitReached, require_within
 from exactbandits.arithmetic.matrices import ONE, over_common_denominator, primitive
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, vector
 from exactbandits.arithmetic.real import Real, sqrt
 from exactbandits.geometry.double_description import Cone, extreme_rays
+from exactbandits.geometry.extreme_points import extreme_points, steps_for_programs
 from exactbandits.geometry.flat import Flat
 from exactbandits.geometry.integer_rows import (
     MAX_AMBIENT,
@@ -27,6 +28,7 @@ from exactbandits.geometry.integer_rows import (
     Scaled,
     coprime,
     echelon,
+    null_space,
     read_rows,
     require_same_space,
     residue,
@@ -212,11 +214,23 @@ class Polyhedron:
         """Minimal and canonical, but for their order."""
         if self.is_empty:
             return _Rows([], [])
+        if self._by_generators and self.is_bounded and not self._has_few_facets():
+            return _Rows(extreme_points(self._given.one_sided), ())
         other = self._other
         if not self._by_generators:
             return _Rows(other.rays, other.lines)
         lines = echelon([*self._given.two_sided, *other.equalities()])
         return _Rows([residue(other.cuts[k], lines) for k in other.facets()], lines)
+
+    def _has_few_facets(self) -> bool:
+        """List the facets of a hull of points, unless that takes longer than a linear program for each point would."""
+        points, width = self._given.one_sided, self.ambient + 1
+        if "_other" not in vars(self) and (patience := steps_for_programs(len(points), width)):
+            try:
+                self._other = extreme_rays(points, width, patience=patience)
+            except LimitReached:
+                return False
+        return True
 
     @cached_property
     def _facets(self) -> list[Row]:
@@ -233,9 +247,11 @@ class Polyhedron:
 
     @cached_property
     def _equations(self) -> Sequence[Row]:
-        return (
-            self._other.lines if self._by_generators else echelon([*self._given.two_sided, *self._other.equalities()])
-        )
+        if not self._by_generators:
+            return echelon([*self._given.two_sided, *self._other.equalities()])
+        if "_other" in vars(self):
+            return self._other.lines
+        return null_space([*self._given.one_sided, *self._given.two_sided], self.ambient + 1)
 
     @property
     def _some_generators(self) -> _Rows:

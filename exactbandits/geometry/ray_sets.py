@@ -73,7 +73,7 @@ class RayLists:
 
 
 class RayArrays:
-    def __init__(self, cone: RayLists, bits: int) -> None:
+    def __init__(self, cone: RayLists, bits: int, patience: int | None = None) -> None:
         self.rank = cone.rank
         self.rays = to_array(cone.rays)
         self.largest = magnitude(self.rays)
@@ -81,6 +81,7 @@ class RayArrays:
         words = [[on >> shift & (2**64 - 1) for on in cone.zeros] for shift in range(0, bits, 64)]
         self.zeros = np.array(words, dtype=np.uint64)
         self.steps = 0
+        self.limit = patience or MAX_ENUMERATION_STEPS
 
     def cut(self, row: Row, position: int) -> bool:
         """As `RayLists.cut`."""
@@ -164,7 +165,7 @@ class RayArrays:
     def _spend(self, steps: int) -> None:
         """A step is about the work of comparing two words."""
         self.steps += steps
-        require_within("the number of steps that the enumeration needs", self.steps, MAX_ENUMERATION_STEPS)
+        require_within("the number of steps that the enumeration needs", self.steps, self.limit)
 
     def bitsets(self) -> list[int]:
         words = self.zeros.T.astype("<u8", order="C").view(f"V{8 * len(self.zeros)}")

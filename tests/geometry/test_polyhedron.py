@@ -2,6 +2,7 @@ import math
 import pickle
 from fractions import Fraction
 from itertools import permutations, product
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -9,8 +10,10 @@ from hypothesis import strategies as st
 from literal import polyhedra as literal
 
 from exactbandits.arithmetic.errors import BadInput, LimitReached
+from exactbandits.arithmetic.matrices import primitive
 from exactbandits.arithmetic.real import sqrt
 from exactbandits.geometry import double_description, volume
+from exactbandits.geometry.extreme_points import extreme_points
 from exactbandits.geometry.flat import Flat
 from exactbandits.geometry.polyhedron import Polyhedron
 from exactbandits.geometry.subspace import Subspace
@@ -183,3 +186,20 @@ def test_a_long_volume_is_refused(monkeypatch):
 def test_bad_input_is_named(call, message):
     with pytest.raises(BadInput, match=message):
         call()
+
+
+@pytest.mark.parametrize("ambient", range(4))
+@given(data=st.data())
+def test_linear_programs_find_the_vertices_that_the_facets_do(ambient, data):
+    cloud = data.draw(point_lists(ambient, 1, 9))
+    vertices = Polyhedron.from_generators(cloud).vertices
+    assert extreme_points([primitive((*x, 1)) for x in cloud]) == sorted(primitive((*x, 1)) for x in vertices)
+
+
+def test_vertices_and_dimension_where_the_facets_are_far_too_many():
+    random = Random(0)
+    corners = sorted({(*(random.randint(0, 1) for _ in range(25)), 7) for _ in range(60)})
+    between = [[Fraction(a + 2 * b, 3) for a, b in zip(*random.sample(corners, 2), strict=True)] for _ in range(10)]
+    hull = Polyhedron.from_generators([*between, *corners, corners[0]], rays=[[0] * 26])
+    assert (hull.vertices, hull.rays, hull.lines) == (tuple(corners), (), ())
+    assert (hull.dimension, hull.equations) == (25, ((-7, *[0] * 25, 1),))
