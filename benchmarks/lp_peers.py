@@ -1,12 +1,14 @@
-"""Other exact LP solvers, each timed on its solve call alone: not on reading, building or starting up.
+"""Other exact LP solvers.
 
-SoPlex and QSopt_ex are called through their C libraries, since their commands report times only to 10 ms.
-That happens in a child process, because QSopt_ex replaces GMP's allocator.
+SoPlex and QSopt_ex are timed on their solve call alone, through their C libraries, since their commands report times
+only to 10 ms. That happens in a child process, because QSopt_ex replaces GMP's allocator.
+
+Each Python package maximises objective·x with rows·x ≤ side and x ≥ 0, from Python numbers to a Fraction, and also
+returns the seconds of its solve call.
 """
 
 import ctypes
 import ctypes.util
-import importlib.util
 import pickle
 import shutil
 import subprocess
@@ -30,10 +32,8 @@ def cost_of(program):
     return [-c for c in program.objective] if program.maximize else program.objective
 
 
-def run_peer(name, programs, repeats):
+def run_library(name, programs, repeats):
     """Return the peer's total seconds and each least cost (None where there is none), or None if it is missing."""
-    if name in MODULES:
-        return _best_runs(MODULES[name][1], programs, repeats) if importlib.util.find_spec(MODULES[name][0]) else None
     if LIBRARIES[name][0] is None:
         return None
     with tempfile.TemporaryDirectory() as folder:
@@ -47,46 +47,34 @@ def _best_runs(solve, programs, repeats):
     return sum(seconds for seconds, _ in runs), [value for _, value in runs]
 
 
-def _inequalities(program):
-    """Yield each constraint as (is it an equation, [b, a...]), meaning b + a·x ≥ 0 or = 0."""
-    width = len(program.objective)
-    units = [[int(j == k) for j in range(width)] for k in range(width)]
-    for row, (lower, upper) in zip([*program.rows, *units], program.row_bounds + program.bounds, strict=True):
-        if lower is not None:
-            yield lower == upper, [-lower, *row]
-        if upper is not None and upper != lower:
-            yield False, [upper, *(-a for a in row)]
+def _cddlib(objective, rows, side):
+    from cdd import LPObjType, gmp
+
+    width = len(objective)
+    array = [[b, *[-a for a in row]] for row, b in zip(rows, side, strict=True)]
+    array += [[0] * (j + 1) + [1] + [0] * (width - j - 1) for j in range(width)]
+    problem = gmp.linprog_from_array([*array, [0, *objective]], LPObjType.MAX)
+    seconds, _ = timed(gmp.linprog_solve, problem)
+    return seconds, problem.obj_value
 
 
-def _cddlib(program):
-    import cdd.gmp
-
-    equal, rows = zip(*_inequalities(program), strict=True)
-    system = cdd.gmp.matrix_from_array(
-        rows,
-        lin_set=[i for i, is_equation in enumerate(equal) if is_equation],
-        rep_type=cdd.RepType.INEQUALITY,
-        obj_type=cdd.LPObjType.MIN,
-        obj_func=[0, *cost_of(program)],
-    )
-    problem = cdd.gmp.linprog_from_matrix(system)
-    seconds, _ = timed(cdd.gmp.linprog_solve, problem)
-    return seconds, problem.obj_value if problem.status == cdd.LPStatusType.OPTIMAL else None
-
-
-def _ppl(program):
+def _ppl(objective, rows, side):
     import ppl
 
-    problem = ppl.MIP_Problem(len(program.objective))
-    for is_equation, row in _inequalities(program):
-        constant, *coefficients = over_common_denominator(row)[0]
-        side = ppl.Linear_Expression(coefficients, constant)
-        problem.add_constraint(side == 0 if is_equation else side >= 0)
-    cost, scale = over_common_denominator(cost_of(program))
+    # PPL takes only integers. Each of our programs is all ints or all Fractions, so one entry tells.
+    whole = type(objective[0]) is int
+    problem = ppl.MIP_Problem(len(objective))
+    for j in range(len(objective)):
+        problem.add_constraint(ppl.Variable(j) >= 0)
+    for row, b in zip(rows, side, strict=True):
+        if not whole:
+            *row, b = over_common_denominator([*row, b])[0]
+        problem.add_constraint(ppl.Linear_Expression(row, 0) <= b)
+    cost, scale = (objective, 1) if whole else over_common_denominator(objective)
     problem.set_objective_function(ppl.Linear_Expression(cost, 0))
-    problem.set_optimization_mode("minimization")
-    seconds, outcome = timed(problem.solve)
-    return seconds, rational(problem.optimal_value()) / scale if outcome["status"] == "optimized" else None
+    seconds, _ = timed(problem.solve)
+    value = problem.optimal_value()
+    return seconds, Fraction(int(value.numerator), int(value.denominator) * scale)
 
 
 def _mps(program):
@@ -152,7 +140,7 @@ def _soplex_library():
     return str(beside[0]) if beside else ctypes.util.find_library("soplexshared")
 
 
-MODULES = {"pycddlib": ("cdd", _cddlib), "PPL": ("ppl", _ppl)}
+PACKAGES = {"pycddlib": ("cdd", _cddlib), "PPL": ("ppl", _ppl)}
 LIBRARIES = {"SoPlex": (_soplex_library(), _soplex), "QSopt_ex": (ctypes.util.find_library("qsopt_ex"), _qsopt_ex)}
 
 
