@@ -3,15 +3,14 @@
 import math
 import operator
 from collections.abc import Callable, Iterable, Iterator
-from decimal import Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 from flint import arb, fmpz, fmpz_poly
 
 from exactbandits.arithmetic import spelling, ties
-from exactbandits.arithmetic.balls import endpoints, precisions, working_precision
+from exactbandits.arithmetic.balls import endpoints, precisions, unlocked_property, working_precision
 from exactbandits.arithmetic.decimals import nearest_float, to_decimal
 from exactbandits.arithmetic.errors import BadInput, Unsupported, require_within
 from exactbandits.arithmetic.expressions import (
@@ -84,7 +83,7 @@ class Real:
                 break
         return 0
 
-    @cached_property
+    @unlocked_property
     def rational(self) -> Fraction | None:
         """The value, if it is known to be rational."""
         if isinstance(self.term, Fraction):
@@ -236,7 +235,8 @@ class Real:
 
     def approximation(self, digits: int = 12) -> str:
         """Spell the value with `digits` significant digits, within one unit of the last."""
-        return f"{to_decimal(self.bounds(digits + 3)[0], digits):g}"
+        lower, _ = self.decimal_bounds(digits + 3)
+        return f"{Context(digits, ROUND_HALF_EVEN, MIN_EMIN, MAX_EMAX, traps=[]).plus(lower):g}"
 
     def __str__(self) -> str:
         if self.rational is not None:

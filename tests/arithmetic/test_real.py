@@ -154,6 +154,16 @@ def test_bad_arguments_are_refused():
             call()
 
 
+@pytest.mark.parametrize("power", [10**7, -(10**7)])
+def test_a_number_with_millions_of_digits_prints(power):
+    with mpmath.workdps(40):
+        assert exp(power).approximation() == mpmath.nstr(mpmath.exp(power), 12, strip_zeros=False)
+
+
+def test_rounding_up_to_a_power_of_ten_keeps_the_number_of_digits():
+    assert (1 - exp(-50)).approximation(4) == "1.000"
+
+
 def test_threads_agree_and_leave_the_precision_alone():
     def work(k):
         return (log(k + 2) + sqrt(k)).bounds(10 + 37 * (k % 9))

@@ -1,10 +1,13 @@
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction as F
+from threading import Event
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exactbandits.arithmetic.balls import working_precision
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.real import Real, sqrt
 from exactbandits.simulation.sampling import Distribution
@@ -60,3 +63,19 @@ def test_a_threshold_equal_to_the_first_word_is_passed_even_if_its_ball_never_cl
 def test_what_is_no_distribution_is_refused(probabilities, cause):
     with pytest.raises(BadInput, match=cause):
         Distribution(probabilities)
+
+
+def test_a_draw_that_waits_for_the_precision_does_not_block_other_draws():
+    # EXP4 draws while it holds the precision, so waiting for the other thread there would be a deadlock.
+    entered = Event()
+
+    class Announced(Distribution):
+        def thresholds(self, bits):
+            entered.set()
+            return super().thresholds(bits)
+
+    irrational, sure = Announced([1 / sqrt(2), 1 - 1 / sqrt(2)]), Distribution([0, 1])
+    with ThreadPoolExecutor(2) as pool, working_precision(64):
+        pool.submit(irrational.draw, Stream(1, 0), 0)
+        assert entered.wait(20)
+        assert pool.submit(sure.draw, Stream(1, 0), 0).result(20) == 1
