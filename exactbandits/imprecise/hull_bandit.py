@@ -142,10 +142,13 @@ class HullBandit:
 
     @cached_property
     def S_bounds(self) -> tuple[Value, Value]:
-        """Proven bounds on S. Over a ball, the flat that is farthest from the centre is at a vertex or critical."""
+        """Proven bounds on S. Over a ball, the flat that is farthest from the centre is at a vertex or critical.
+
+        Over a polytope no sine is 0, so none could meet a lower bound of 0. They can cost minutes, and are then spared.
+        """
         lower = max((found.S_at_least for found in self._structures), default=ZERO)
-        if lower == 1 and isinstance(self.outcomes, Outcomes):
-            return ONE, ONE
+        if isinstance(self.outcomes, Outcomes) and (lower == 1 or not (lower or self._is_constant)):
+            return lower, ONE
         upper = min([self.corners.S, *(credal.sine().value for credal in self._critical)])
         return (upper if isinstance(self.outcomes, Ball) or self._is_constant else lower), upper
 

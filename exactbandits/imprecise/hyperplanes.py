@@ -7,6 +7,7 @@ those functionals, and point to a hypothesis by its weights on them.
 from collections.abc import Sequence
 from fractions import Fraction
 
+from exactbandits.arithmetic.errors import require_within
 from exactbandits.arithmetic.matrices import combine, scale, transpose, zeros
 from exactbandits.arithmetic.numbers import Vector
 from exactbandits.arithmetic.real import Real
@@ -14,6 +15,8 @@ from exactbandits.geometry.ball import Ball
 from exactbandits.geometry.nearest import least_conic_value, nearest_mixture, steepest_mixture
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.lp.games import solve_game
+
+MAX_CROSSINGS = 250_000
 
 
 def largest_dual_norm(body: Outcomes | Ball, functionals: Sequence[Vector]) -> Fraction | Real:
@@ -38,12 +41,9 @@ def least_dual_norm(body: Outcomes | Ball, functionals: Sequence[Vector]) -> Fra
 
 def _upper_half(points: Sequence[Vector]) -> list[Vector]:
     """Return generators of the part of the hull whose last coordinate is at least 0."""
-    crossings = [
-        combine((q[-1] / (q[-1] - p[-1]), p[-1] / (p[-1] - q[-1])), (p, q))
-        for p in points
-        for q in points
-        if p[-1] > 0 > q[-1]
-    ]
+    above, below = [p for p in points if p[-1] > 0], [q for q in points if q[-1] < 0]
+    require_within("the number of pairs of vertices with opposite offsets", len(above) * len(below), MAX_CROSSINGS)
+    crossings = [combine((q[-1] / (q[-1] - p[-1]), p[-1] / (p[-1] - q[-1])), (p, q)) for p in above for q in below]
     return list(dict.fromkeys([*(p for p in points if p[-1] >= 0), *crossings]))
 
 

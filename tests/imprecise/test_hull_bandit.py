@@ -9,7 +9,7 @@ import z3
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactbandits.arithmetic.errors import BadInput, Unsupported
+from exactbandits.arithmetic.errors import BadInput, LimitReached, Unsupported
 from exactbandits.arithmetic.matrices import identity
 from exactbandits.arithmetic.real import Real, sqrt
 from exactbandits.geometry.ball import Ball
@@ -143,7 +143,7 @@ def test_the_least_dual_norm_can_lie_between_the_vertices():
 
 def test_a_tilting_line_has_no_proved_sine():
     found = one_arm(TRIANGLE, [[0, 0, 1], [-1, 1, 1]]).parameters()
-    assert (found.S, found.S_bounds[0]) == (None, 0) and "grid" in found.note
+    assert (found.S, found.S_bounds) == (None, (0, 1)) and "grid" in found.note
 
 
 def test_independent_events_bound_the_sine():
@@ -183,3 +183,18 @@ def test_two_constraints_without_structure_need_a_grid():
 def test_a_single_vertex_has_the_finite_values():
     bandit = one_arm(TRIANGLE, [["-1/10", "1/10", 1]])
     assert (Real(bandit.R), bandit.S, bandit.gap) == (1, F(2, 11), math.inf)
+
+
+def test_R_does_not_wait_for_sines_that_could_prove_nothing(monkeypatch):
+    monkeypatch.setattr("exactbandits.geometry.sine_simplex.MAX_SINE_TERMS", 0)
+    bandit = one_arm(TRIANGLE, [[-1, 1, 2], [-1, 3, 2]])
+    found = bandit.parameters()
+    assert found.S is None and 2 * found.R == 3
+    with pytest.raises(LimitReached):
+        bandit.corners.S  # noqa: B018
+
+
+def test_too_many_crossings_over_a_ball_are_refused():
+    arm = Arm([1, 0], [[[1, 0], [0, 1]]])
+    with pytest.raises(LimitReached, match="opposite offsets"):
+        HullBandit(Ball(1), [arm], [[1000, k] for k in range(-501, 502)]).parameters()
