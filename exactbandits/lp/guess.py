@@ -12,21 +12,22 @@ from numpy.typing import NDArray
 from exactbandits.lp.model import Box, Guess, Limits, Row
 
 Integers = NDArray[np.signedinteger]
+_Options = dict[str, str | int | float]
 
-_OPTIONS: dict[str, bool | str | float] = {
+_OPTIONS: _Options = {
     "output_flag": False,
     "small_matrix_value": 1e-12,
     "primal_feasibility_tolerance": 1e-9,
     "dual_feasibility_tolerance": 1e-9,
 }
 # Presolve comes last, since it may leave no basis for an infeasible or unbounded program.
-_ATTEMPTS: list[dict[str, str | int]] = [
+_ATTEMPTS: list[_Options] = [
     {"solver": "simplex", "presolve": "off", "simplex_scale_strategy": 2},
     {"simplex_scale_strategy": 0},
     {"presolve": "on"},
 ]
-_FIRST_IF_SMALL = _ATTEMPTS[0] | {"simplex_scale_strategy": 0}  # our own scaling is enough
-_FIRST_IF_LARGE = _ATTEMPTS[0] | {"solver": "ipx", "presolve": "on", "ipm_iteration_limit": 200}  # often 10× quicker
+_FIRST_IF_SMALL: _Options = _ATTEMPTS[0] | {"simplex_scale_strategy": 0}  # our own scaling is enough
+_FIRST_IF_LARGE: _Options = _ATTEMPTS[0] | {"solver": "ipx", "presolve": "on", "ipm_iteration_limit": 200}
 _BASIC, _AT_UPPER = int(highspy.HighsBasisStatus.kBasic), int(highspy.HighsBasisStatus.kUpper)
 _BY_ROW, _MINIMIZE = int(highspy.MatrixFormat.kRowwise), int(highspy.ObjSense.kMinimize)
 _WIDE_RANGE = 24  # bits between the entries of one row
