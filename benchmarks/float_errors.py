@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
+import numpy as np
 
 from benchmarks import float_peers as peers
 from exactbandits import LinearProgram, table, write_text
-from exactbandits.testing import Finding, check, exact
+from exactbandits.testing import Finding, check, exact, input_families
 
 PAGE = Path(__file__).parent.parent / "docs" / "testing.md"
 HEADERS = ["Function", "Task", "Inputs", "Ordinary, relative", "All, relative", "All, absolute"]
@@ -23,6 +24,7 @@ HEADERS += ["Documented", "Refused", "Faults"]
 PACKAGES = ["scipy", "highspy", "dit", "cvxpy", "clarabel", "numpy", "hypothesis"]
 ROUNDING = 1e-12
 FEASIBILITY = 1e-7
+DIVERGENCES = ("kl", "jensen_shannon")
 STATUS_VALUES = {"infeasible": math.inf, "unbounded": -math.inf}
 
 
@@ -66,7 +68,8 @@ def by_highs(finding: Finding, task: str) -> bool:
 def by_clarabel(finding: Finding, task: str) -> bool:
     """Clarabel's tolerances of 1e-8, which are relative to the size of the data, taken ten times over."""
     coefficients, others = _sizes(finding)
-    return _is_within_feasibility(finding, task, FEASIBILITY * max(1, *coefficients, *others))
+    is_outside = max(finding.inputs["b_ub"], default=0) >= 1e20  # its infinity
+    return is_outside or _is_within_feasibility(finding, task, FEASIBILITY * max(1, *coefficients, *others))
 
 
 def _peers() -> Iterator[Peer]:
@@ -100,26 +103,31 @@ def _peers() -> Iterator[Peer]:
 
 
 def _stopped_early(finding: Finding) -> bool:
-    """dit's tolerances bound the last step of an iteration that climbs to the capacity, and not the error."""
-    return -1e-9 <= finding.actual <= finding.expected + 1e-9
+    """dit's tolerances bound the last step of an iteration, so they explain an error that shrinks along with them."""
+    if finding.error.absolute <= 1e-9:
+        return True
+    closer = peers.dit_capacity(np.array(finding.inputs["policies"]), rtol=1e-10, atol=1e-12)
+    return abs(closer - finding.expected) < finding.error.absolute
 
 
 def verdict(peer: Peer, finding: Finding) -> str:
-    """Return "rounding", "refused", "documented", or the kind of a fault."""
+    """Return "refused", "documented", or the kind of a fault."""
     if finding.kind == "crash" and "the process died" not in finding.error.detail:
         return "refused"
-    can_be_negative = peer.task in ("linear_program", "lower_prevision", "vertices")
-    if min(finding.error.relative, finding.error.absolute) <= ROUNDING and (finding.kind != "sign" or can_be_negative):
-        return "rounding"
     is_answer = finding.actual is not None and finding.kind not in ("nan", "malformed")
     return "documented" if is_answer and peer.is_documented(finding) else finding.kind
 
 
 def _row(peer: Peer, examples: int, seed: int) -> list[object]:
-    ordinary = check(peer.function, peer.task, examples=examples // 6 + 1, seed=seed, families=["ordinary"])
-    report = check(peer.function, peer.task, examples=examples, seed=seed)
-    verdicts = Counter(verdict(peer, failure) for failure in report.failures)
-    _, documented, refused = (verdicts.pop(name, 0) for name in ("rounding", "documented", "refused"))
+    normalizes = peer.name.startswith("scipy")
+    run = partial(check, peer.function, peer.task, examples=examples, seed=seed, exact_sums=not normalizes)
+    ordinary = run(examples=-(-examples // len(input_families(peer.task))), families=["ordinary"])
+    report = run(relative=ROUNDING, absolute=ROUNDING)
+    failures = list(report.failures)
+    if peer.task in DIVERGENCES:  # however small, a negative one is no rounding
+        failures += [found for found in run().failures if found.kind == "sign" and found.error.absolute <= ROUNDING]
+    verdicts = Counter(verdict(peer, failure) for failure in failures)
+    documented, refused = (verdicts.pop(name, 0) for name in ("documented", "refused"))
     errors = (f"{size:.0e}" if size else "0" for size in (ordinary.relative, report.relative, report.absolute))
     faults = ", ".join(f"{count} {kind}" for kind, count in verdicts.items())
     return [peer.name, peer.task, report.examples, *errors, documented, refused, faults or "none"]

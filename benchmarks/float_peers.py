@@ -82,7 +82,7 @@ def through_dit(measure, unit=1.0):
     return measured
 
 
-def dit_capacity(policies):
+def dit_capacity(policies, **tolerances):
     from dit.algorithms import channel_capacity
 
-    return channel_capacity(policies)[0] * math.log(2)
+    return channel_capacity(policies, **tolerances)[0] * math.log(2)

@@ -89,6 +89,8 @@ def exp3_replay(arms: int, gamma: Fraction, history: History) -> tuple[Real, ...
     if not 0 < gamma <= 1 or not all(0 <= reward <= 1 for _, reward, _ in history):
         raise BadInput("gamma must be in (0, 1], and each reward in [0, 1]")
     path = _Exp3Path(count, gamma, tuple((index(arm, "an arm", count), x, int(n)) for arm, x, n in history))
+    if not any(reward and repeats for _, reward, repeats in history):
+        return (Real(ONE / count),) * count
     return tuple(Real.from_ball(partial(path.share, arm)) * (1 - gamma) + gamma / count for arm in range(count))
 
 

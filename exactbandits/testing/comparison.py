@@ -2,14 +2,15 @@
 
 import math
 import reprlib
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from exactbandits.arithmetic.decimals import nearest_float
-from exactbandits.arithmetic.errors import BadInput, located
+from exactbandits.arithmetic.errors import BadInput, Undecided, located
 from exactbandits.arithmetic.numbers import Number, rational_text
 from exactbandits.arithmetic.real import Real
 from exactbandits.testing.floats import Exact, FloatFormat, exact
@@ -55,7 +56,10 @@ def _literal(value: Fraction) -> str:
 
 @dataclass(frozen=True)
 class Error:
-    """The error of one answer. The sizes are for reading: `is_allowed` was decided exactly."""
+    """The error of the worst entry of an answer. The sizes are for reading: `is_allowed` was decided exactly.
+
+    `largest` has the largest ulps, relative and absolute errors of all the finite entries.
+    """
 
     kind: str
     detail: str
@@ -63,6 +67,7 @@ class Error:
     ulps: float = math.inf
     relative: float = math.inf
     absolute: float = math.inf
+    largest: tuple[float, ...] = (0, 0, 0)
 
     @property
     def gravity(self) -> tuple[bool, int, float]:
@@ -94,11 +99,16 @@ def worst_error(
     """Return the error of the worst entry. `rounded` is the truth, correctly rounded."""
     if actual.shape != truth.shape:
         return Error("malformed", f"the result has shape {actual.shape}, but must have shape {truth.shape}")
-    errors = (
+    errors = [
         _entry_error(float(actual[place]), truth[place], float(rounded[place]), form, tolerance, place)
         for place in map(tuple, np.argwhere(actual != rounded).tolist())
-    )
-    return max(errors, key=lambda error: error.gravity, default=NO_ERROR)
+    ]
+    sizes = [(error.ulps, error.relative, error.absolute) for error in errors if math.isfinite(error.ulps)]
+    return replace(max(errors, key=lambda error: error.gravity, default=NO_ERROR), largest=largest_sizes(sizes))
+
+
+def largest_sizes(sizes: Iterable[tuple[float, ...]]) -> tuple[float, ...]:
+    return tuple(map(max, zip(NO_ERROR.largest, *sizes, strict=True)))
 
 
 def _entry_error(
@@ -111,12 +121,15 @@ def _entry_error(
     if math.isinf(actual) or isinstance(truth, float) or math.isinf(rounded):
         return Error("infinite", values)
     ulps, computed = form.steps(actual, rounded), Fraction(actual)
-    is_allowed = ulps <= tolerance.ulps or _is_within(computed, truth, tolerance)
     near = (truth.bounds(_SHOWN_DIGITS)[0] if rounded else Fraction(0)) if isinstance(truth, Real) else truth
     absolute = nearest_float(abs(computed - near))
     relative = nearest_float(abs(computed / near - 1)) if near else math.inf
     kind = "zero" if not (actual and rounded) else "sign" if (actual < 0) != (rounded < 0) else "inaccurate"
     detail = f"{values}: off by {ulps:.6g} ulps, relative error {relative:.3g}, absolute error {absolute:.3g}"
+    try:
+        is_allowed = ulps <= tolerance.ulps or _is_within(computed, truth, tolerance)
+    except Undecided:
+        is_allowed, detail = False, f"{detail}, too near the tolerance to be proved within it"
     return Error(kind, detail, is_allowed, ulps, relative, absolute)
 
 

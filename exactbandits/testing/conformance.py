@@ -1,6 +1,5 @@
 """Searching for the inputs on which a floating-point function is most wrong."""
 
-import math
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
@@ -10,7 +9,7 @@ from numpy.typing import DTypeLike
 
 from exactbandits.arithmetic.errors import BadInput, located, require_within
 from exactbandits.arithmetic.numbers import Number, whole_number
-from exactbandits.testing.comparison import Error, Tolerance
+from exactbandits.testing.comparison import Error, Tolerance, largest_sizes
 from exactbandits.testing.floats import float_format
 from exactbandits.testing.frozen import FROZEN
 from exactbandits.testing.kinds import Nonconforming
@@ -42,16 +41,18 @@ def check(
     examples: int = 200,
     seed: int = 0,
     families: Iterable[str] | None = None,
+    exact_sums: bool = False,
     seconds: float | None = 10,
 ) -> Report:
     """Try a function on a task's frozen vectors and on about `examples` generated inputs, and shrink what fails.
 
-    With `families`, only inputs generated from those are tried. A call that takes more than `seconds` is a hang; with
-    None the function runs in this process, where a debugger can follow it.
+    With `families`, only inputs generated from those are tried. `exact_sums` leaves out distributions that need
+    normalising. A call that takes more than `seconds` is a hang; with None the function runs in this process, where a
+    debugger can follow it.
 
-    >>> report = check(lambda p, q: abs(p - q).sum() / 2, "total_variation", ulps=2, examples=30)
-    >>> report.passed, check(lambda p, q: abs(p - q).max(), "total_variation", ulps=2, examples=30).passed
-    (True, False)
+    >>> distance = lambda p, q: abs(p - q).sum() / 2
+    >>> [check(distance, "total_variation", ulps=2, examples=30, exact_sums=x).passed for x in (True, False)]
+    [True, False]
     """
     from exactbandits.testing.inputs.families import argument_strategies
 
@@ -60,13 +61,14 @@ def check(
     )
     examples, seed = whole_number(examples, "examples", 1), whole_number(seed, "seed")
     require_within("the number of examples", examples, MAX_EXAMPLES)
-    strategies = argument_strategies(subject.task, subject.form, families)
+    strategies = argument_strategies(subject.task, subject.form, families, exact_sums)
     with _one_at_a_time, closing(subject):
         explorer = _Explorer(subject, -(-examples // len(strategies)), seed)
         for strategy in strategies.values():
             explorer.explore(strategy)
         for arguments in _frozen_inputs(subject) if families is None else ():
-            subject.trial(arguments)
+            if not (exact_sums and subject.task.needs_normalizing(arguments)):
+                subject.trial(arguments)
         return _report(explorer)
 
 
@@ -75,7 +77,7 @@ def assert_conforms(function: Callable[..., Any], task: str, **options: Any) -> 
     __tracebackhide__ = True
     report = check(function, task, **options)
     if not report.passed:
-        raise Nonconforming(str(report), tuple(report.counts))
+        raise Nonconforming(report.summary, tuple(report.counts), report.worst.test)
     return report
 
 
@@ -162,7 +164,7 @@ def _report(explorer: _Explorer) -> Report:
     gravest = [next(trial for trial in failures if trial.error.kind == kind) for kind in kinds]
     shrunk = [finding_of(subject, explorer.shrink(trial)) for trial in gravest or trials[:1]]
     errors = [trial.error for trial in trials] + [finding.error for finding in shrunk]
-    measured = [error for error in errors if math.isfinite(error.ulps)]
+    ulps, relative, absolute = largest_sizes(error.largest for error in errors)
     return Report(
         task=subject.task.name,
         allowed=str(subject.tolerance),
@@ -170,7 +172,7 @@ def _report(explorer: _Explorer) -> Report:
         failures=tuple(finding_of(subject, trial) for trial in failures),
         findings=tuple(shrunk) if failures else (),
         worst=shrunk[0],
-        ulps=max((error.ulps for error in measured), default=0),
-        relative=max((error.relative for error in measured), default=0),
-        absolute=max((error.absolute for error in measured), default=0),
+        ulps=ulps,
+        relative=relative,
+        absolute=absolute,
     )

@@ -5,11 +5,11 @@ KINDS = ("crash", "hang", "malformed", "status", "nan", "infinite", "sign", "zer
 
 
 class Nonconforming(AssertionError):
-    """A function failed a task, in each of the ways listed in `kinds`."""
+    """A function failed a task, in each of the ways listed in `kinds`. `test` is the source of a test for one."""
 
-    def __init__(self, message: str, kinds: tuple[str, ...]) -> None:
+    def __init__(self, message: str, kinds: tuple[str, ...], test: str = "") -> None:
         super().__init__(message, kinds)
-        self.kinds = kinds
+        self.kinds, self.test = kinds, test
 
     def __str__(self) -> str:
-        return str(self.args[0])
+        return f"{self.args[0]}\n\n{self.test}".rstrip()

@@ -61,9 +61,13 @@ def pytest_runtest_makereport(
     item: pytest.Item, call: pytest.CallInfo[None]
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     """Excuse a test whose failures are all of listed kinds. One that passes is shown as XPASS."""
+    error, test = call.excinfo.value if call.excinfo else None, ""
+    if isinstance(error, Nonconforming):  # in a section of its own, its lines have no "E" to delete after pasting
+        test, error.test = error.test, ""
     report = yield
+    if test and hasattr(report.longrepr, "addsection"):
+        report.longrepr.addsection("A test that repeats the first finding", test)  # type: ignore[union-attr]
     if call.when == "call" and (expected := _expected_kinds(item)):
-        error = call.excinfo.value if call.excinfo else None
         if report.passed:
             report.wasxfail = f"the oracle no longer finds: {', '.join(sorted(expected))}"
         elif isinstance(error, Nonconforming) and expected.issuperset(error.kinds):

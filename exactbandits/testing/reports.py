@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import accumulate
 from typing import Any
 
 from exactbandits.formats.text import inert
@@ -40,7 +41,7 @@ class Report:
 
     `failures` has every input that failed, and `findings` a shrunk one for each kind of failure, both gravest first.
     `worst` is the first finding or, if all passed, the shrunk input with the largest error. `ulps`, `relative` and
-    `absolute` are the largest errors of the answers that were finite numbers.
+    `absolute` are the largest errors of all finite entries.
     """
 
     task: str
@@ -67,11 +68,15 @@ class Report:
         return self.passed
 
     def __str__(self) -> str:
+        return self.summary if self.passed else f"{self.summary}\n\n{self.worst.test}"
+
+    @property
+    def summary(self) -> str:
         if self.passed:
             return f"{self.task}: all {self.examples} inputs pass {self.allowed}; the worst is {self.ulps:.6g} ulps off"
         tally = ", ".join(f"{count} {kind}" for kind, count in self.counts.items())
         heading = f"{self.task}: {len(self.failures)} of {self.examples} inputs fail {self.allowed} ({tally})"
-        return "\n\n".join([heading, *map(str, self.findings), f"To repeat the first:\n\n{self.worst.test}"])
+        return "\n\n".join([heading, *map(str, self.findings)])
 
 
 def finding_of(subject: Subject, trial: Trial) -> Finding:
@@ -101,8 +106,14 @@ def _test(subject: Subject, inputs: Mapping[str, Any], error: Error) -> str:
 def _reference(function: Any) -> tuple[str, list[str]]:
     """Return an expression for the function, and the lines that must come before it."""
     module, name = getattr(function, "__module__", None) or "", getattr(function, "__qualname__", "")
-    found = reduce(lambda owner, part: getattr(owner, part, None), name.split("."), sys.modules.get(module))
-    if found != function:
+    # The outermost package that offers it is the public place.
+    homes = accumulate(module.split("."), "{}.{}".format)
+    home = next((home for home in homes if _member(home, name) is function), None)
+    if home is None:
         return "function", ["function = ...  # the function under test, which has no name to import"]
-    is_local = module == "__main__" or module.rpartition(".")[2].startswith("test_")
-    return name, [] if is_local else [f"from {module} import {name.partition('.')[0]}"]
+    is_local = home == "__main__" or home.rpartition(".")[2].startswith("test_")
+    return name, [] if is_local else [f"from {home} import {name.partition('.')[0]}"]
+
+
+def _member(module: str, name: str) -> object:
+    return reduce(lambda owner, part: getattr(owner, part, None), name.split("."), sys.modules.get(module))

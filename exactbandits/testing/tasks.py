@@ -11,7 +11,7 @@ from exactbandits.arithmetic.errors import BadInput, located
 from exactbandits.arithmetic.matrices import ONE, scale
 from exactbandits.experts import divergences
 from exactbandits.testing import answers
-from exactbandits.testing.floats import exact, float_format
+from exactbandits.testing.floats import exact, exact_array, float_format
 from exactbandits.testing.signatures import Arguments, Parameter, Runs, Whole, read_arguments
 
 Pairing = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, Any]]
@@ -54,6 +54,11 @@ class Task:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(parameter.name for parameter in self.parameters)
+
+    def needs_normalizing(self, arguments: Arguments) -> bool:
+        """Tell whether a distribution misses the sum 1 by more than subnormal entries would explain."""
+        tables = (np.atleast_2d(exact_array(arguments[self.names.index(name)])) for name in self.normalized)
+        return any(abs(sum(row) - 1) > 2.0**-100 for rows in tables for row in rows)
 
     def answer(self, arguments: Arguments) -> Any:
         values = dict(zip(self.names, exact(arguments), strict=True))

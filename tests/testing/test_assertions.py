@@ -84,6 +84,16 @@ def test_tolerances_are_decided_exactly():
     assert error_of(float(np.float32(0.1)), "0.1", dtype="float32").ulps == 0
 
 
+def test_what_cannot_be_proved_within_the_tolerance_fails():
+    error = error_of(0.75, 1 / (1 + exp(-(10**6))), absolute=0.25)
+    assert not error.is_allowed and "too near the tolerance" in str(error)
+
+
+def test_the_largest_errors_may_be_in_different_entries():
+    error = error_of([2.0**-60, 5.0], [2.0**-70, 4])
+    assert error.relative == 1023 and error.largest[1:] == (1023, 1)
+
+
 def test_a_failure_shows_the_worst_entry_and_the_inputs():
     with pytest.raises(AssertionError, match=r"(?s)at \[1, 0\], -1e-17 should be 1e-18: .* ulps.*0.30000000000000004"):
         assert_close([[1.5], [-1e-17]], [[1], ["1e-18"]], inputs=np.array([0.1 + 0.2]))

@@ -81,6 +81,14 @@ def test_normalising_subnormal_inputs_changes_nothing_that_a_float_shows(pair):
     assert float(raw) == float(exact_answer("kl", *pair))
 
 
+def test_a_function_that_does_not_normalise_is_not_blamed_for_rounded_sums():
+    def raw(p, q):
+        return sum(abs(a - b) for a, b in zip(exact(p), exact(q), strict=True)) / 2
+
+    assert not check(raw, "total_variation", examples=30)
+    assert_conforms(raw, "total_variation", examples=30, exact_sums=True)
+
+
 def distance(p, q):
     return float(sum(abs(a - b) for a, b in zip(*(float_tasks.normalized(exact(x)) for x in (p, q)), strict=True)) / 2)
 

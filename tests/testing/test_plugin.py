@@ -39,7 +39,7 @@ def test_other_failure():
 def run_pytest(folder, listed):
     (folder / "test_it.py").write_text(SUITE)
     (folder / "pytest.ini").write_text("\n    ".join(["[pytest]\noracle_xfail =", *listed]))
-    command = [sys.executable, "-m", "pytest", "-v", "--tb=no", "-p", "exactbandits", "--oracle-examples=12"]
+    command = [sys.executable, "-m", "pytest", "-v", "--tb=short", "-p", "exactbandits", "--oracle-examples=12"]
     environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
@@ -54,6 +54,7 @@ def test_only_the_listed_kinds_are_excused(tmp_path):
         "test_mended": "XPASS",
         "test_other_failure": "FAILED",
     }
+    assert "\ndef test_entropy_nan():\n" in done.stdout
 
 
 def test_a_misspelt_kind_is_refused(tmp_path):

@@ -81,12 +81,13 @@ def input_families(task: str) -> tuple[str, ...]:
 
 
 def argument_strategies(
-    task: Task, form: FloatFormat, families: Iterable[str] | None
+    task: Task, form: FloatFormat, families: Iterable[str] | None, exact_sums: bool = False
 ) -> dict[str, st.SearchStrategy[Arguments]]:
     if form.precision < 24:
         raise Unsupported(f"inputs are generated in float32 and float64, not in {form.name}")
     known = _FAMILIES[task.name]
     names = list(known if families is None else [families] if isinstance(families, str) else families)
+    names = [name for name in names if not (exact_sums and name == "rounded sums")]
     if not names or any(name not in known for name in names):
         raise BadInput(f"the families are {names}, but those of {task.name} are {list(known)}")
     return {name: _arguments(known[name], form) for name in names}
