@@ -88,4 +88,5 @@ def spell(stored: Any) -> str:
     [(kind, arguments)] = stored.items()
     if kind == "Fraction":
         return str(arguments)
-    return f"{'' if kind == 'tuple' else kind}({', '.join(map(spell, arguments))})"
+    listed = ", ".join(map(spell, arguments))
+    return f"({listed}{',' * (len(arguments) == 1)})" if kind == "tuple" else f"{kind}({listed})"

@@ -1,5 +1,6 @@
 """Seeded searches through a Hypothesis strategy."""
 
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
@@ -12,6 +13,8 @@ from hypothesis.internal.conjecture import providers
 from hypothesis.strategies import SearchStrategy
 
 Instance = TypeVar("Instance")
+
+_patching = threading.RLock()
 
 
 class _Found(Exception):
@@ -52,6 +55,6 @@ def search(
 
     # Hypothesis also draws constants from whichever modules are loaded, which would tie a seed to earlier imports.
     no_constants = patch.multiple(providers, _get_local_constants=providers.Constants, CONSTANTS_CACHE={})  # type: ignore[attr-defined]
-    with no_constants, suppress(_Found, Unsatisfiable):
+    with _patching, no_constants, suppress(_Found, Unsatisfiable):
         visit()
     return found[0] if found else None
