@@ -30,7 +30,7 @@ from proofs_checks.eldowa.lower_bounds import planted
 
 _SEEDS = 3
 _NO_START = Control("the term 3K dropped", per_arm=0)
-_TOO_SLACK = NoControl("the bound is about 20 times the regret in every game in reach, so only a straw would fail")
+_TOO_SLACK = NoControl("the bound is many times the regret in the games in reach, so no nearby variant fails")
 _GREEDY = Control("UCB without its bonus", explores=False)
 
 rewards = st.sampled_from([Fraction(-1), Fraction(1)]) | st.fractions(-1, 1, max_denominator=8)
