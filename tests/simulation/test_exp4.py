@@ -3,6 +3,7 @@ import random
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction as F
+from unittest.mock import patch
 
 import mpmath as mp
 import pytest
@@ -18,6 +19,7 @@ from exactbandits.experts.families import all_but_one, epsilon_uniform, multitas
 from exactbandits.experts.policies import PolicySet
 from exactbandits.simulation import exp4_simulation
 from exactbandits.simulation.histories import replay
+from exactbandits.simulation.learners import exp4_weights
 from exactbandits.simulation.learners.exp4 import Exp4
 from exactbandits.simulation.learners.exp4_weights import Weights
 from exactbandits.simulation.loop import simulate
@@ -64,12 +66,13 @@ def test_a_longer_run_is_the_same_from_any_precision_and_through_the_learner(eta
     assert tuple(environment.counts) == run.policy_counts
 
 
+@pytest.mark.parametrize("dear_bits", [0, 512])
 @given(policy_sets(), st.sampled_from([F(1, 20), 1, 6]), st.integers(16, 48), seeds)
 @example(epsilon_uniform(3, 1), 1, 48, 0)  # rounding errors are amplified here
 @example(POLICIES, 1, 48, 1)
-def test_the_error_bound_holds_where_the_precision_runs_out(policies, eta, bits, seed):
+def test_the_error_bound_holds_where_the_precision_runs_out(dear_bits, policies, eta, bits, seed):
     history = simulate_exp4(policies, [F(3, 4)] * policies.K, 80, seed, eta, trace=True).history
-    with mp.workprec(800), working_precision(bits):
+    with mp.workprec(800), working_precision(bits), patch.object(exp4_weights, "_DEAR_BITS", dear_bits):
         rows = [[literal.real(x) for x in row] for row in policies.rows]
         weights, estimates = Weights(policies.rows, Real(eta)), [0] * policies.N
         for policy, (arm, loss) in history:
