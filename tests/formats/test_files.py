@@ -58,3 +58,8 @@ def test_names_stay_text_in_tables():
     assert "\x1b" not in table(rows)
     assert r"\|" in table(rows, ["name", "value"], "markdown")
     assert r"\input" not in table(rows, ["name", "value"], "latex")
+
+
+def test_an_integer_too_long_for_json_becomes_a_string():
+    counts = [10**4300 - 1, 10**4300]
+    assert json.loads(json.dumps(to_json(counts))) == [counts[0], "1" + "0" * 4300]
