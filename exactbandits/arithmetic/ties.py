@@ -36,6 +36,7 @@ from exactbandits.arithmetic.expressions import (
 from exactbandits.arithmetic.matrices import ONE, ZERO
 
 MAX_EXPANSION_STEPS = 100_000
+MAX_EXPANDED_POWER = 1_000
 MAX_SEPARATION_BITS = 2**19
 
 Monomial: TypeAlias = frozenset[tuple[Term, Fraction]]
@@ -72,8 +73,7 @@ def coprime_base(numbers: Iterable[int]) -> list[int]:
     while waiting:
         number = waiting.pop()
         for position, element in enumerate(base):
-            while number % element == 0:
-                number //= element
+            number, _ = _divide_out(number, element)
             if (shared := gcd(number, element)) > 1:
                 del base[position]
                 waiting += [number // shared, element // shared, shared]
@@ -84,6 +84,14 @@ def coprime_base(numbers: Iterable[int]) -> list[int]:
             if number > 1:
                 base.append(number)
     return base
+
+
+def _divide_out(number: int, factor: int) -> tuple[int, int]:
+    """Return what is left without the factor, and its multiplicity. Squaring it keeps 10^100000 to a few divisions."""
+    if number % factor:
+        return number, 0
+    rest, pairs = _divide_out(number // factor, factor * factor)
+    return (rest, 2 * pairs + 1) if rest % factor else (rest // factor, 2 * pairs + 2)
 
 
 def _add(scaled: Iterable[tuple[Polynomial, Fraction]]) -> Polynomial:
@@ -190,9 +198,7 @@ class _Expansion:
         powers = []
         for part, sign in ((number.numerator, 1), (number.denominator, -1)):
             for element in self.base:
-                count = 0
-                while part % element == 0:
-                    part, count = part // element, count + 1
+                part, count = _divide_out(part, element)
                 if count:
                     powers.append((Fraction(element), Fraction(sign * count)))
         return powers
@@ -214,7 +220,8 @@ class _Expansion:
 
     def _power(self, polynomial: Polynomial, exponent: int) -> Polynomial:
         result = {_UNIT: ONE}
-        for _ in range(min(exponent, MAX_EXPANSION_STEPS + 1)):
+        require_within("a power to multiply out", exponent, MAX_EXPANDED_POWER)
+        for _ in range(exponent):
             result = self._times(result, polynomial)
         return result
 

@@ -1,3 +1,4 @@
+import copy
 import math
 import operator
 import pickle
@@ -164,6 +165,23 @@ def test_rounding_up_to_a_power_of_ten_keeps_the_number_of_digits():
     assert (1 - exp(-50)).approximation(4) == "1.000"
 
 
+def test_a_long_rational_is_found_under_a_root_or_a_division():
+    value = F(2**100 + 1, 3**70)
+    assert sqrt((value + sqrt(2)) * (value - sqrt(2)) + 2).rational == value
+    assert ((value * sqrt(2) + value) / (sqrt(2) + 1)).rational == value
+
+
+def test_the_deepest_expression_copies_and_pickles():
+    value = Real(2)
+    for _ in range(75):
+        value = sqrt(value + 1)
+    assert copy.deepcopy(value) == pickle.loads(pickle.dumps(value)) == value
+
+
+def test_a_high_power_is_not_multiplied_out():
+    assert str((1 + sqrt(2) / 10**6) ** 10**6).endswith("≈ 4.11324626554")
+
+
 def test_threads_agree_and_leave_the_precision_alone():
     def work(k):
         return (log(k + 2) + sqrt(k)).bounds(10 + 37 * (k % 9))
@@ -172,3 +190,8 @@ def test_threads_agree_and_leave_the_precision_alone():
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(work, range(200))) == list(map(work, range(200)))
     assert flint.ctx.prec == before
+
+
+@pytest.mark.parametrize("power", [1, 2, 3, 6, 7, 64, 30_001])
+def test_logarithms_of_high_powers_tie(power):
+    assert log(3 * 10**power) == log(2) * power + log(5) * power + log(3)
