@@ -23,6 +23,7 @@ _GROUPED = {
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 _DELIMITERS = ";\t,| "
 _SAMPLE_LINES = 10
+_SPACED_NUMBERS = re.compile(r"\d +(?!\d{3}\b)[\d.]")  # unlike 1 000
 
 
 class Record(NamedTuple):
@@ -45,6 +46,8 @@ def split_cells(text: str) -> tuple[list[Record], str]:
     # Titles come first and may hold any punctuation, so the last lines decide.
     sample = [line for line in lines if line.strip(_DELIMITERS)][-_SAMPLE_LINES:]
     delimiter = max(_DELIMITERS, key=lambda delimiter: _fit(sample, delimiter))
+    if delimiter == "\t" and any(_SPACED_NUMBERS.search(line) and all(map(is_number, line.split())) for line in sample):
+        delimiter = " "
     return [record for record in _records(lines, delimiter) if any(record.cells)], delimiter
 
 
