@@ -45,6 +45,9 @@ class Node:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self.parts
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
     def operands(self) -> Iterable[Term]:
         return ()
 

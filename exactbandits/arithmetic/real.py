@@ -37,6 +37,7 @@ MAX_EXTRA_PRECISION = 2**14  # bits, beyond the digits asked for and eight times
 MAX_DEGREE = 1_000
 
 _TIE_PRECISION = 256
+_GUESS_PRECISION = 4096
 
 
 class Real:
@@ -92,12 +93,13 @@ class Real:
             return constant
         if any(isinstance(node, Computed) and node.closed_form() is None for node in descendants(self.term)):
             return None  # it did not cancel, so no guess could be proved
-        with working_precision(_TIE_PRECISION):
+        bits = min(_TIE_PRECISION + 4 * size_of(self.term), _GUESS_PRECISION)  # long inputs give long rationals
+        with working_precision(bits):
             ball = self.ball()
-            if not abs(ball) < 2**_TIE_PRECISION:
+            if not abs(ball) < 2**bits:
                 return None
-            lower, upper = endpoints(ball + arb(0, 2.0**-_TIE_PRECISION))
-        guess = ZERO if lower <= 0 <= upper else lower.limit_denominator(2 ** (_TIE_PRECISION // 3))
+            lower, upper = endpoints(ball + arb(0, arb(2) ** -bits))
+        guess = ZERO if lower <= 0 <= upper else lower.limit_denominator(2 ** (bits // 3))
         difference = (self - guess).term
         is_proved = lower <= guess <= upper and isinstance(difference, Node) and ties.proves_zero(difference)
         return guess if is_proved else None
