@@ -89,9 +89,11 @@ def _value(value: Any) -> str:
 _ERRATA_PREFACE = """\
 # Errata and sharper constants
 
-Both papers' main results held in every trial. The entries below are small: an edge case left unsaid, a symbol
-out of place, a constant with room to spare. We read the papers in machine-recognised copies, so some entries may
-be damage to our copy and not the authors' text. All are a model's reading, confirmed only by the computation shown.
+With the repairs below, every statement that could be checked held in every trial. They are small: an edge case left
+unsaid, a symbol out of place, a constant with room to spare.
+
+We read the papers in machine-recognised copies, so some entries may be damage to our copy and not the authors' text.
+All are a model's reading, confirmed only by the computation shown.
 
 `proofs-checks errata` generates this page from the claims, and `proofs-checks run ID` repeats an entry."""
 

@@ -35,7 +35,7 @@ def rational(value: Number) -> Fraction:
     ['1/10', '1/3', '1/1000', '1/8', '7']
     """
     # A Fraction made of numpy integers overflows silently, so it is rebuilt below.
-    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
+    if type(value) is Fraction and type(value._numerator) is type(value._denominator) is int:  # type: ignore[attr-defined]
         return value
     if type(value) is int:
         return lowest_terms(value, 1)

@@ -7,6 +7,7 @@ from functools import cached_property
 from math import isqrt
 from operator import mul
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, Unsupported, require_within
 from exactbandits.arithmetic.matrices import ONE, ZERO, add, apply, dot, subtract, unit
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, matrix, vector, whole_number
@@ -73,7 +74,7 @@ class Ball:
 
 
 @dataclass(frozen=True)
-class BallSine:
+class BallSine(Displayed):
     """As Sine, with a Real value. Over a ball the infimum need not be attained, so there are no points."""
 
     value: Real

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, Unsupported, located, require_within
 from exactbandits.arithmetic.matrices import dot, subtract
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, index, vector
@@ -27,7 +28,7 @@ _NEEDS_ONE_CONSTRAINT = (
 
 
 @dataclass(frozen=True)
-class BallParameters:
+class BallParameters(Displayed):
     """As Parameters, in Reals. R and the gap are None where they cannot be computed, and the note says why."""
 
     D_Z: int

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Self
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, Unsupported, located, require_within
 from exactbandits.arithmetic.matrices import ONE, ZERO, combine
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, rational_text, vector
@@ -30,7 +31,7 @@ _GRID = "A listed grid of hypotheses, as from HullBandit.grid, is a bandit of it
 
 
 @dataclass(frozen=True)
-class HullParameters:
+class HullParameters(Displayed):
     """As Parameters, for a polytope of hypotheses. A value that is not proved is None, and the note says what to do."""
 
     D_Z: int

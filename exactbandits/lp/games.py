@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.numbers import MatrixLike, Vector, listed
 from exactbandits.lp.program import LinearProgram
@@ -10,7 +11,7 @@ from exactbandits.lp.reading import common_denominator, read_integers
 
 
 @dataclass(frozen=True)
-class GameSolution:
+class GameSolution(Displayed):
     """The value of a game, and a mixed strategy for each player that guarantees it."""
 
     value: Fraction

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from flint import fmpq
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import ZERO, to_fraction
 from exactbandits.arithmetic.numbers import Vector, rational_text
@@ -77,7 +78,7 @@ class Multipliers(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Solution:
+class Solution(Displayed):
     """The exact outcome of a linear program. Reading a part that the status does not have raises BadInput."""
 
     status: Status
@@ -134,6 +135,9 @@ class Solution:
 
     def _lacks(self, part: str) -> BadInput:
         return BadInput(f"the program is {self.status}, so it has no {part}. Look at the solution's status first.")
+
+    def _parts(self) -> dict[str, object]:
+        return {"value": self.value, "point": self.point, "duals": self.duals} if self.status == "optimal" else {}
 
     def __repr__(self) -> str:
         return f"<Solution: {self.status}" + (
