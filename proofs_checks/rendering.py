@@ -95,7 +95,7 @@ unsaid, a symbol out of place, a constant with room to spare.
 We read the papers in machine-recognised copies, so some entries may be damage to our copy and not the authors' text.
 All are a model's reading, confirmed only by the computation shown.
 
-`proofs-checks errata` generates this page from the claims, and `proofs-checks run ID` repeats an entry."""
+`proofs-checks errata` generates this page from the claims, and `proofs-checks run ID --details` states and repeats an entry."""
 
 
 def errata_page(claims: Sequence[Claim]) -> str:
@@ -107,6 +107,15 @@ def errata_page(claims: Sequence[Claim]) -> str:
             repair = f"Repaired: {statements[claim.id.split('/')[0]]}"
             lines = [f"As we read it: {claim.statement}", describe_failure(found), str(claim.erratum), repair]
             parts.append(_section(claim.id, lines, "markdown"))
-    parts.append("## Readings, and constants that can be improved")
-    noted = [(claim.id, claim.statement, claim.erratum) for claim in claims if claim.erratum and not claim.is_false]
-    return "\n\n".join([*parts, table(noted, ["Claim", "Statement", "Remark"], "markdown")])
+    sharper = [claim for claim in claims if claim.id.endswith("/sharp")]
+    readings = [claim for claim in claims if claim.erratum and not claim.is_false and claim not in sharper]
+    parts += ["## Constants that can be improved", _items((c.id, f"{c.statement} {c.erratum}") for c in sharper)]
+    remarks: dict[str, list[str]] = {}
+    for claim in readings:
+        remarks.setdefault(str(claim.erratum), []).append(claim.id)
+    parts += ["## Readings and conventions", _items((", ".join(ids), remark) for remark, ids in remarks.items())]
+    return "\n\n".join(parts)
+
+
+def _items(entries: Iterable[tuple[str, str]]) -> str:
+    return "\n".join(f"- **{title}.** {inert(text, 'markdown')}" for title, text in entries)

@@ -1,5 +1,6 @@
 """What every command-line program of this project shares: exit statuses, Ctrl-C and progress."""
 
+import os
 import signal
 import sys
 from typing import Any
@@ -29,6 +30,7 @@ class Program(click.Group):
         # Python's own handler would wait for FLINT or HiGHS to return.
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and threads are slow to start
         sys.set_int_max_str_digits(0)  # input has its own limit, and messages may quote any of it
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         self.main(help_option_names=["-h", "--help"])
