@@ -95,7 +95,7 @@ unsaid, a symbol out of place, a constant with room to spare.
 We read the papers in machine-recognised copies, so some entries may be damage to our copy and not the authors' text.
 All are a model's reading, confirmed only by the computation shown.
 
-`proofs-checks errata` generates this page from the claims, and `proofs-checks run ID --details` states and repeats an entry."""
+`proofs-checks errata` writes this page from the claims, and `proofs-checks run ID --details` repeats an entry."""
 
 
 def errata_page(claims: Sequence[Claim]) -> str:
