@@ -4,11 +4,9 @@ An undecided comparison of balls is False, so `not a < b` never means `a >= b`.
 """
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, TypeVar
 
 from flint import arb, ctx, fmpq
 
@@ -18,8 +16,6 @@ MAX_PRECISION = 2**22
 MAX_BINARY_EXPONENT = 2**24
 
 _precision_lock = threading.RLock()
-
-_Value = TypeVar("_Value")
 
 
 @contextmanager
@@ -32,17 +28,6 @@ def working_precision(bits: int) -> Iterator[None]:
             yield
         finally:
             ctx.prec = before
-
-
-class unlocked_property(cached_property[_Value]):
-    """A cached property that both uses `working_precision` and may be read inside it.
-
-    Python 3.11's own holds one lock for all instances, so two threads could take the two locks in opposite orders.
-    """
-
-    def __init__(self, function: Callable[[Any], _Value]) -> None:
-        super().__init__(function)
-        self.lock = nullcontext()
 
 
 def precisions(start: int = 64, limit: int = MAX_PRECISION, question: str = "a comparison") -> Iterator[int]:

@@ -3,13 +3,14 @@
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from operator import add, mul
 from typing import Any, TypeAlias
 
 from flint import arb_poly, fmpq_poly, fmpz_poly
 
 from exactbandits.arithmetic.balls import endpoints, working_precision
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, Unsupported, require_within
 from exactbandits.arithmetic.matrices import to_fmpq, to_fraction
 from exactbandits.arithmetic.numbers import rational

@@ -10,7 +10,8 @@ from typing import Any
 from flint import arb, fmpz, fmpz_poly
 
 from exactbandits.arithmetic import spelling, ties
-from exactbandits.arithmetic.balls import endpoints, precisions, unlocked_property, working_precision
+from exactbandits.arithmetic.balls import endpoints, precisions, working_precision
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.decimals import nearest_float, to_decimal
 from exactbandits.arithmetic.errors import BadInput, Unsupported, require_within
 from exactbandits.arithmetic.expressions import (
@@ -84,7 +85,7 @@ class Real:
                 break
         return 0
 
-    @unlocked_property
+    @cached_property
     def rational(self) -> Fraction | None:
         """The value, if it is known to be rational."""
         if isinstance(self.term, Fraction):

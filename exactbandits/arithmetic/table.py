@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 from itertools import chain
 from math import isfinite, lcm
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, ExactBanditsError, located, require_within
 from exactbandits.arithmetic.numbers import Matrix, listed, rational
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.matrices import ONE, ZERO, scale, subtract, transpose, zeros
 from exactbandits.arithmetic.numbers import Matrix, Vector
 from exactbandits.certificates.envelope import sparse

@@ -3,13 +3,13 @@
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property
 from math import gcd
 
 import numpy as np
 from flint import fmpq, fmpz_mat
 from numpy.typing import NDArray
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.matrices import over_common_denominator, to_fraction
 from exactbandits.arithmetic.numbers import Vector
 

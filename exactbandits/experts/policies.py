@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property
 
 from flint import fmpq
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, require_within
 from exactbandits.arithmetic.matrices import to_fraction

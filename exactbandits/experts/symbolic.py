@@ -1,9 +1,10 @@
 """Policy sets whose entries are rational functions of one parameter."""
 
-from functools import cached_property, reduce
+from functools import reduce
 from operator import add
 from typing import Any
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, located, require_within
 from exactbandits.arithmetic.numbers import Number, listed
 from exactbandits.arithmetic.piecewise import Piecewise, maximum, minimum

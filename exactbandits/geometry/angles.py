@@ -1,10 +1,10 @@
 """Euclidean angles between subspaces and between flats, as algebraic numbers."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from flint import fmpq, fmpq_mat
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import to_fraction, zeros

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from math import isqrt
 from operator import mul
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, Unsupported, require_within
 from exactbandits.arithmetic.matrices import ONE, ZERO, add, apply, dot, subtract, unit

@@ -4,11 +4,12 @@ Start from the simplicial cone of some independent rows, and cut it by the other
 """
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from operator import and_
 
 from flint import fmpz_mat
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.geometry.insertion_order import insertion_order
 from exactbandits.geometry.integer_arrays import to_rows
 from exactbandits.geometry.integer_rows import Row, coprime, minor_words

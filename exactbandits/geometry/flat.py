@@ -1,7 +1,6 @@
 """Flats: the nonempty affine subspaces of Qⁿ."""
 
-from functools import cached_property
-
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import dot, subtract
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, matrix, vector

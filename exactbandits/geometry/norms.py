@@ -1,12 +1,12 @@
 """Polyhedral norms, given by the vertices of their ball or by those of the dual ball."""
 
 from fractions import Fraction
-from functools import cached_property
 from math import comb
 from typing import Self
 
 import numpy as np
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, require_within
 from exactbandits.arithmetic.matrices import (
     ONE,

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property
 from typing import Self
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, require_within
 from exactbandits.arithmetic.matrices import apply, combine, dot, identity, inverse, kernel, multiply, rank
 from exactbandits.arithmetic.numbers import (

@@ -8,13 +8,13 @@ routine converts either way. The extra coordinate comes last so that it is never
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from exactbandits.arithmetic import numbers
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, LimitReached, require_within
 from exactbandits.arithmetic.matrices import ONE, over_common_denominator, primitive
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, vector

@@ -1,10 +1,10 @@
 """Slices of the body of outcomes by a subspace: the credal sets of Kosoy's Assumptions 1 and 2."""
 
 from fractions import Fraction
-from functools import cached_property
 from math import comb
 from typing import Protocol, runtime_checkable
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import ONE, ZERO, add, apply, dot, primitive, scale, zeros
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, matrix, vector

@@ -1,9 +1,9 @@
 """Linear subspaces of Qⁿ."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from operator import mul
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.matrices import apply, combine, inverse, multiply, primitive, transpose, zeros
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, vector
 from exactbandits.geometry.circuits import circuit_array

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 import sympy
 from sympy.polys.matrices import DomainMatrix
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, Unsupported, located
 from exactbandits.arithmetic.formulas import constant, formulas, substitute
 from exactbandits.arithmetic.numbers import Matrix, listed

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
 from math import comb
 from operator import mul
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.matrices import over_common_denominator
 from exactbandits.arithmetic.numbers import Matrix, Vector
 from exactbandits.geometry.double_description import extreme_rays

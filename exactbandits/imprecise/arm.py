@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, located
 from exactbandits.arithmetic.matrices import combine, rank
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, listed, matrix, vector

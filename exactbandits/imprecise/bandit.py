@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, located, require_within
 from exactbandits.arithmetic.matrices import add, over_common_denominator, zeros
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, index, matrix, vector

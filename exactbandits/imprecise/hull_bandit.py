@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Self
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, Unsupported, located, require_within
 from exactbandits.arithmetic.matrices import ONE, ZERO, combine

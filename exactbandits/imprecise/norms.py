@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.numbers import Matrix, VectorLike, vector
 from exactbandits.geometry.norms import Norm, leads_positive
 from exactbandits.geometry.screening import doubles

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property
 from math import gcd
 from typing import Self
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, require_within
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Number, Vector, VectorLike, listed, rational
 from exactbandits.lp import reading

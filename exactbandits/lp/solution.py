@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from math import lcm
 from typing import Literal, NamedTuple
 
 from flint import fmpq
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import ZERO, to_fraction

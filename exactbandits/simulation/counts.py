@@ -12,12 +12,12 @@ a draw uses therefore depend on exact values alone, never on the radius of a bal
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from math import isqrt, prod
 
 from flint import arb, fmpq
 
 from exactbandits.arithmetic.balls import precisions, working_precision
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.matrices import over_common_denominator
 from exactbandits.arithmetic.numbers import Vector
 from exactbandits.simulation.streams import WORD_BITS, Stream

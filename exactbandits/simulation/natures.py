@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, TypeAlias
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import Row, apply, combine, scale
 from exactbandits.arithmetic.numbers import Matrix, Vector, VectorLike, rational_text, vector

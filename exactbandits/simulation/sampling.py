@@ -14,7 +14,8 @@ import numpy as np
 from flint import arb
 from numpy.typing import NDArray
 
-from exactbandits.arithmetic.balls import precisions, unlocked_property, working_precision
+from exactbandits.arithmetic.balls import precisions, working_precision
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import over_common_denominator
 from exactbandits.arithmetic.numbers import Number, rational, rational_text
@@ -70,7 +71,7 @@ class Distribution:
         with working_precision(bits + 16):
             return ball_thresholds([Real(p).ball() for p in leading], bits)
 
-    @unlocked_property
+    @cached_property
     def _word_thresholds(self) -> Thresholds:
         return self.thresholds(WORD_BITS)
 
@@ -87,7 +88,7 @@ class Distribution:
         )
         return next(index for index in attempts if index is not None)
 
-    @unlocked_property
+    @cached_property
     def _arrays(self) -> tuple[Words, Words]:
         """The thresholds that a word can reach."""
         lows, highs = (np.array([t for t in side if t < 1 << WORD_BITS], np.uint64) for side in self._word_thresholds)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
 from typing import cast
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, located
 from exactbandits.arithmetic.matrices import dot
 from exactbandits.arithmetic.numbers import Vector, VectorLike, listed

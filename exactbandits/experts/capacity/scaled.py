@@ -12,12 +12,12 @@ small. Arms with no range contribute nothing.
 
 import math
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.experts.capacity.interior import Array
 from exactbandits.experts.channel import Channel
 

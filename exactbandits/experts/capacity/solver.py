@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 from flint import arb, ctx
 
 from exactbandits.arithmetic.balls import to_arb
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.decimals import to_decimal
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import require_within

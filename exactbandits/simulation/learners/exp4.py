@@ -3,12 +3,13 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 from flint import arb, ctx
 
 from exactbandits.arithmetic.balls import working_precision
+from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.numbers import Matrix, Number
 from exactbandits.arithmetic.real import Real
 from exactbandits.experts.bounds import exp4_rate
