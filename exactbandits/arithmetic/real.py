@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, overload
 
 from flint import arb, fmpz, fmpz_poly
 
@@ -147,6 +147,26 @@ class Real:
 
     def __ceil__(self) -> int:
         return int(self._rounded(math.ceil))
+
+    def __trunc__(self) -> int:
+        return int(self._rounded(math.trunc))
+
+    __int__ = __trunc__
+
+    @overload
+    def __round__(self, ndigits: None = None) -> int: ...
+
+    @overload
+    def __round__(self, ndigits: int) -> Fraction: ...
+
+    def __round__(self, ndigits: int | None = None) -> int | Fraction:
+        """Round as a Fraction does: ties go to the even neighbour, and `ndigits` decimal places give a Fraction."""
+        if ndigits is None:
+            return int(self._rounded(round))
+        places = operator.index(ndigits)
+        require_within("the number of decimal places", abs(places), MAX_PROVEN_DIGITS)
+        unit = Fraction(10) ** -places
+        return round(self / unit) * unit
 
     def __bool__(self) -> bool:
         return self.sign() != 0

@@ -195,3 +195,18 @@ def test_threads_agree_and_leave_the_precision_alone():
 @pytest.mark.parametrize("power", [1, 2, 3, 6, 7, 64, 30_001])
 def test_logarithms_of_high_powers_tie(power):
     assert log(3 * 10**power) == log(2) * power + log(5) * power + log(3)
+
+
+@pytest.mark.parametrize("value", ["5/2", "7/2", "-5/2", "-1/2", "-3", "0", "1/8", "-7/3", "250"])
+def test_hidden_rationals_round_as_fractions_do(value):
+    exact = F(value)
+    hidden = log(6) - log(2) - log(3) + exact
+    assert (int(hidden), math.trunc(hidden), round(hidden)) == (int(exact), math.trunc(exact), round(exact))
+    assert [round(hidden, places) for places in (-2, 0, 2)] == [round(exact, places) for places in (-2, 0, 2)]
+
+
+def test_rounding_sees_what_floats_cannot():
+    assert (round(F(5, 2) + exp(-200)), int(3 - exp(-200)), int(exp(-200) - 3)) == (3, 2, -2)
+    assert round(sqrt(2), 500) == F((math.isqrt(8 * 10**1000) + 1) // 2, 10**500)
+    with pytest.raises(LimitReached, match="decimal places"):
+        round(pi, 10**12)
