@@ -45,9 +45,6 @@ class Algebraic:
         with working_precision(_QUICK_BITS):
             return endpoints(self.value.ball())
 
-    def is_root_of(self, polynomial: fmpq_poly) -> bool:
-        return bool((polynomial % fmpq_poly(list(self.polynomial))).is_zero())
-
 
 def rational_between(low: Algebraic | None, high: Algebraic | None) -> Fraction:
     """Return a short rational strictly between two numbers. None stands for no bound."""

@@ -8,7 +8,8 @@ from exactbandits.arithmetic.numbers import whole_number
 from exactbandits.arithmetic.real import Real
 from exactbandits.cli.output import certificate_option, emit, output_options, save_certificate
 from exactbandits.cli.tables import policy_options
-from exactbandits.experts.bounds import exp4_bound, exp4_rate, lower_bounds, osmd_bound, osmd_rate
+from exactbandits.experts.bounds import exp4_bound, exp4_rate, osmd_bound, osmd_rate
+from exactbandits.experts.lower_bounds import lower_bounds
 from exactbandits.experts.policies import PolicySet
 from exactbandits.formats.policies import read_policies
 from exactbandits.formats.text import show, table

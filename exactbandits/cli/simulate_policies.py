@@ -10,7 +10,7 @@ from exactbandits.arithmetic.errors import BadInput, located
 from exactbandits.arithmetic.numbers import index
 from exactbandits.cli.runs import bound_rows, comma_separated, execute, run_options
 from exactbandits.cli.tables import policy_options, read_with_options, table_options
-from exactbandits.experts.bounds import lower_bound
+from exactbandits.experts.lower_bounds import lower_bound
 from exactbandits.experts.policies import PolicySet
 from exactbandits.formats.policies import read_policies
 from exactbandits.formats.text import table

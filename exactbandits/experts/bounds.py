@@ -1,11 +1,8 @@
-"""Learning rates and regret bounds of Eldowa et al.: Theorems 1 and 2 from above, and 4 to 8 from below."""
+"""Learning rates and upper bounds on regret (Eldowa et al., Theorems 1 and 2)."""
 
 from exactbandits.arithmetic.numbers import Number, whole_number
 from exactbandits.arithmetic.real import Real, log, sqrt
-from exactbandits.experts.lower_bounds import LowerBound, lower_bound, lower_bounds
 from exactbandits.experts.policies import PolicySet
-
-__all__ = ["LowerBound", "exp4_bound", "exp4_rate", "lower_bound", "lower_bounds", "osmd_bound", "osmd_rate"]
 
 
 def exp4_rate(policies: PolicySet, horizon: Number) -> Real:

@@ -16,8 +16,6 @@ from exactbandits.formats.cells import DECIMAL_MARKS
 from exactbandits.formats.files import PathLike, read_bytes, read_json, read_text, require_keys
 from exactbandits.formats.layout import parse_table
 
-__all__ = ["Table", "read_table"]
-
 
 def read_table(
     path: PathLike,

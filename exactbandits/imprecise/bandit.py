@@ -25,8 +25,6 @@ from exactbandits.imprecise.parameters import (
     Witnesses,
 )
 
-__all__ = ["Arm", "Bandit"]
-
 MAX_CREDAL_SETS = 1_000_000
 MAX_OPERATOR_ENTRIES = 30_000_000
 

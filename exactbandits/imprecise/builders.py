@@ -11,7 +11,8 @@ from exactbandits.arithmetic.errors import BadInput, located
 from exactbandits.arithmetic.matrices import ONE, ZERO, apply, combine, dot, identity, scale, subtract
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, listed, matrix, rational_text
 from exactbandits.geometry.outcomes import Outcomes
-from exactbandits.imprecise.bandit import Arm, Bandit
+from exactbandits.imprecise.arm import Arm
+from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.rewards import Reward
 
 RewardLike: TypeAlias = Reward | VectorLike

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from exactbandits import Arm, Bandit, Outcomes, Real, Vector, asin, gamma, pi, sqrt
 from exactbandits.arithmetic.matrices import combine, dot, identity, scale, subtract, unit, zeros
 from exactbandits.imprecise import families
-from exactbandits.testing.strategies.spheres import unit_vectors
+from exactbandits.testing.strategies.continuum import unit_vectors
 from proofs_checks import Checks, Control, at_least, at_most, claim, equal, greater, holds, less
 from proofs_checks.kosoy.convex_sets import ONE, in_dimension
 from proofs_checks.kosoy.volumes import unit_ball_volume

@@ -23,9 +23,9 @@ from exactbandits import (
 )
 from exactbandits.arithmetic.matrices import add, dot, identity, scale, subtract, zeros
 from exactbandits.imprecise import families
+from exactbandits.testing.strategies.continuum import unit_vectors
 from exactbandits.testing.strategies.credal import weight_vectors
 from exactbandits.testing.strategies.geometry import points
-from exactbandits.testing.strategies.spheres import unit_vectors
 from proofs_checks import Checks, Control, at_least, at_most, claim, equal, holds
 from proofs_checks.kosoy.convex_sets import ONE, in_dimension
 

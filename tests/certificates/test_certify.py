@@ -22,7 +22,8 @@ from exactbandits.formats.policies import read_policies
 from exactbandits.formats.results import to_json
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.geometry.slices import Slice
-from exactbandits.imprecise.bandit import Arm, Bandit
+from exactbandits.imprecise.arm import Arm
+from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.trees import game_bandit
 from exactbandits.lp.program import LinearProgram
 from exactbandits.testing.strategies.credal import bandits, norms, rewards, slices

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from exactbandits.arithmetic.errors import BadInput, Unsupported
 from exactbandits.arithmetic.real import log, real_sum, sqrt
-from exactbandits.experts.bounds import exp4_bound, exp4_rate, lower_bound, lower_bounds, osmd_bound, osmd_rate
+from exactbandits.experts.bounds import exp4_bound, exp4_rate, osmd_bound, osmd_rate
 from exactbandits.experts.divergences import hellinger_squared
 from exactbandits.experts.families import all_but_one, epsilon_uniform, multitask, radial, two_policies
+from exactbandits.experts.lower_bounds import lower_bound, lower_bounds
 from exactbandits.experts.policies import PolicySet
 from exactbandits.testing.strategies.policies import named_policy_sets
 

@@ -14,7 +14,8 @@ from exactbandits.arithmetic.matrices import add, apply, dot, identity, subtract
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.geometry.slices import Slice
 from exactbandits.imprecise import gap
-from exactbandits.imprecise.bandit import Arm, Bandit
+from exactbandits.imprecise.arm import Arm
+from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.families import square
 from exactbandits.imprecise.rewards import Reward, convex_envelope
 from exactbandits.lp.program import LinearProgram

@@ -8,7 +8,8 @@ import pytest
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.real import exp, sqrt
 from exactbandits.geometry.outcomes import Outcomes
-from exactbandits.imprecise.bandit import Arm, Bandit
+from exactbandits.imprecise.arm import Arm
+from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.bounds import CONCENTRATION_CONSTANT, THEOREMS, recommended_eta, regret_bound
 from exactbandits.imprecise.families import square
 

@@ -14,8 +14,9 @@ from literal import learners as literal
 from exactbandits.arithmetic.balls import endpoints, working_precision
 from exactbandits.arithmetic.errors import BadInput, LimitReached
 from exactbandits.arithmetic.real import Real, log, sqrt
-from exactbandits.experts.bounds import exp4_rate, lower_bound
+from exactbandits.experts.bounds import exp4_rate
 from exactbandits.experts.families import all_but_one, epsilon_uniform, multitask, radial
+from exactbandits.experts.lower_bounds import lower_bound
 from exactbandits.experts.policies import PolicySet
 from exactbandits.simulation import exp4_simulation
 from exactbandits.simulation.histories import replay

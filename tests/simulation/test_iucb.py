@@ -16,7 +16,8 @@ from exactbandits.arithmetic.matrices import apply
 from exactbandits.arithmetic.real import sqrt
 from exactbandits.formats.instances import read_bandit
 from exactbandits.geometry.outcomes import Outcomes
-from exactbandits.imprecise.bandit import Arm, Bandit
+from exactbandits.imprecise.arm import Arm
+from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.families import square
 from exactbandits.imprecise.trees import game_bandit
 from exactbandits.simulation.credal import CredalEnvironment

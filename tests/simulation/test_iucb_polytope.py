@@ -8,8 +8,8 @@ from exactbandits.arithmetic.matrices import apply
 from exactbandits.geometry.ball import Ball
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.geometry.polyhedron import Polyhedron
+from exactbandits.imprecise.arm import Arm
 from exactbandits.imprecise.ball_bandit import BallBandit
-from exactbandits.imprecise.bandit import Arm
 from exactbandits.imprecise.builders import linear_bandit, point_bandit
 from exactbandits.imprecise.hull_bandit import HullBandit
 from exactbandits.imprecise.rewards import Reward

@@ -11,7 +11,8 @@ from exactbandits.arithmetic.matrices import dot
 from exactbandits.formats.instances import read_bandit
 from exactbandits.geometry.distance import distance
 from exactbandits.geometry.outcomes import Outcomes
-from exactbandits.imprecise.bandit import Arm, Bandit
+from exactbandits.imprecise.arm import Arm
+from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.families import square
 from exactbandits.lp.program import LinearProgram
 from exactbandits.simulation.credal import CredalEnvironment

@@ -2,6 +2,7 @@ from .continuum import ball_bandits as ball_bandits
 from .continuum import ball_points as ball_points
 from .continuum import ball_slices as ball_slices
 from .continuum import tree_bandits as tree_bandits
+from .continuum import unit_vectors as unit_vectors
 from .convex import convex_sets as convex_sets
 from .convex import credal_subspaces as credal_subspaces
 from .convex import invertible_matrices as invertible_matrices
@@ -36,4 +37,3 @@ from .policies import named_policy_sets as named_policy_sets
 from .policies import policy_sets as policy_sets
 from .programs import linear_programs as linear_programs
 from .programs import payoff_matrices as payoff_matrices
-from .spheres import unit_vectors as unit_vectors

@@ -1,4 +1,4 @@
-"""Hypothesis strategies for slices of the ball, bandits over it, and conditional-probability trees."""
+"""Hypothesis strategies for the sphere, slices of the ball, bandits over it, and conditional-probability trees."""
 
 from fractions import Fraction
 from itertools import product
@@ -66,3 +66,8 @@ def tree_bandits(draw: st.DrawFn, max_hypotheses: int = 3) -> Bandit:
     ]
     rewards = [draw(st.tuples(*[st.fractions(-1, 1, max_denominator=4)] * prod(sizes))) for _ in range(arms)]
     return conditional_tree(sizes, conditionals, rewards, identity(count))
+
+
+def unit_vectors(ambient: int) -> st.SearchStrategy[Vector]:
+    """Vectors of Euclidean length 1, often along an axis."""
+    return st.builds(scale, st.sampled_from([1, -1]), points(ambient - 1).map(on_sphere))
