@@ -7,7 +7,7 @@ A matrix without rows does not know its width, so some functions take `columns`.
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import gcd, lcm
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from flint import fmpq, fmpq_mat, fmpz_mat
 
@@ -16,6 +16,8 @@ from exactbandits.arithmetic.numbers import Matrix, Vector, lowest_terms
 
 Row: TypeAlias = Sequence[Fraction | int]
 Rows: TypeAlias = Sequence[Row]
+
+_Entry = TypeVar("_Entry")
 
 ZERO, ONE = Fraction(0), Fraction(1)
 
@@ -44,11 +46,25 @@ def over_common_denominator(row: Row) -> tuple[list[int], int]:
     return [n * (common // d) for n, d in ratios], common
 
 
+def fractions(row: Iterable[int], denominator: int) -> Vector:
+    """Divide a row of integers by a positive one, which undoes `over_common_denominator`."""
+    return tuple([lowest_terms(x // (g := gcd(x, denominator)), denominator // g) if x else ZERO for x in row])
+
+
+def coprime(row: Sequence[int]) -> tuple[int, ...]:
+    """Divide a row by the gcd of its entries, keeping their signs."""
+    divisor = gcd(*row)
+    return tuple([x // divisor for x in row]) if divisor > 1 else tuple(row)
+
+
 def primitive(row: Row) -> tuple[int, ...]:
     """Scale a row by a positive number into coprime integers."""
-    integers, _ = over_common_denominator(row)
-    divisor = gcd(*integers)
-    return tuple(integers if divisor <= 1 else [n // divisor for n in integers])
+    return coprime(over_common_denominator(row)[0])
+
+
+def in_rows(entries: Sequence[_Entry], width: int) -> list[tuple[_Entry, ...]]:
+    """Cut a flat list into rows of a positive width."""
+    return [tuple(entries[start : start + width]) for start in range(0, len(entries), width)]
 
 
 def zeros(length: int) -> Vector:

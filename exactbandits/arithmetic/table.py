@@ -13,6 +13,7 @@ import numpy as np
 
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, ExactBanditsError, located, require_within
+from exactbandits.arithmetic.matrices import fractions
 from exactbandits.arithmetic.numbers import Matrix, listed, rational
 
 MAX_CELLS = 5_000_000
@@ -43,8 +44,7 @@ class Table:
 
     @cached_property
     def rows(self) -> Matrix:
-        pairs = zip(self.numerators, self.denominators, strict=True)
-        return tuple(tuple(Fraction(n, denominator) for n in row) for row, denominator in pairs)
+        return tuple(map(fractions, self.numerators, self.denominators))
 
     def transposed(self) -> "Table":
         columns = list(zip(*self.cells, strict=True))

@@ -3,14 +3,13 @@
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from math import gcd
 
 import numpy as np
 from flint import fmpq, fmpz_mat
 from numpy.typing import NDArray
 
 from exactbandits.arithmetic.caching import cached_property
-from exactbandits.arithmetic.matrices import over_common_denominator, to_fraction
+from exactbandits.arithmetic.matrices import coprime, over_common_denominator, to_fraction
 from exactbandits.arithmetic.numbers import Vector
 
 
@@ -18,7 +17,7 @@ class Channel:
     """Policy i plays arm j with probability counts[i][j] / totals[i]. Equal policies have equal counts."""
 
     def __init__(self, counts: Iterable[tuple[int, ...]]) -> None:
-        self.counts = tuple(map(_coprime, counts))
+        self.counts = tuple(map(coprime, counts))
         self.totals = tuple(map(sum, self.counts))
 
     def entry(self, policy: int, arm: int) -> fmpq:
@@ -71,8 +70,3 @@ class Channel:
                     best = i
             chosen[arm] = best
         return tuple(chosen)
-
-
-def _coprime(row: tuple[int, ...]) -> tuple[int, ...]:
-    divisor = gcd(*row)
-    return row if divisor == 1 else tuple(count // divisor for count in row)

@@ -6,7 +6,7 @@ from typing import Any
 
 from exactbandits.arithmetic.decimals import to_decimal
 from exactbandits.arithmetic.errors import BadInput, located
-from exactbandits.arithmetic.matrices import scale
+from exactbandits.arithmetic.matrices import fractions, scale
 from exactbandits.arithmetic.numbers import Vector, VectorLike, listed, rational_text, vector
 from exactbandits.arithmetic.table import Names, Table, place_of, written_as_decimal
 
@@ -39,7 +39,7 @@ def rows_to_rescale(table: Table, normalize: bool, transposed: bool) -> tuple[in
             passes or (_is_near_one(total, denominator) and any(map(table.is_decimal, table.cells[i])))
         ):
             with located(place_of(i, "column" if transposed else "row", table.row_names, table.lines)):
-                _refuse_negative([Fraction(count, denominator) for count in counts], table.column_names)
+                _refuse_negative(fractions(counts, denominator), table.column_names)
                 raise BadInput(f"{_wrong_sum(Fraction(total, denominator))}\n{_remedy(table, transposed, total > 0)}")
     return tuple(rescaled)
 

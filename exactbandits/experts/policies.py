@@ -8,7 +8,7 @@ from flint import fmpq
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, require_within
-from exactbandits.arithmetic.matrices import to_fraction
+from exactbandits.arithmetic.matrices import fractions, to_fraction
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, rational_text
 from exactbandits.arithmetic.real import Real
 from exactbandits.arithmetic.table import Names, Table, as_table, names_of
@@ -52,8 +52,7 @@ class PolicySet(Displayed):
     @cached_property
     def rows(self) -> Matrix:
         """The policies, each summing to exactly 1."""
-        pairs = zip(self.channel.counts, self.channel.totals, strict=True)
-        return tuple(tuple(Fraction(count, total) for count in counts) for counts, total in pairs)
+        return tuple(map(fractions, self.channel.counts, self.channel.totals))
 
     @cached_property
     def played_arms(self) -> tuple[int, ...]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from exactbandits.arithmetic.errors import BadInput, located, require_within
-from exactbandits.arithmetic.matrices import ONE, ZERO, identity, scale, subtract, zeros
+from exactbandits.arithmetic.matrices import ONE, ZERO, identity, in_rows, scale, subtract, zeros
 from exactbandits.arithmetic.numbers import Vector, rational, rational_text, whole_number
 from exactbandits.formats.files import PathLike, read_text, write_text
 from exactbandits.geometry.integer_rows import MAX_AMBIENT
@@ -129,7 +129,7 @@ def _read_matrix(lines: list[_Line]) -> tuple[list[Vector], int]:
         promised = f"rows of {columns}" if count is None else f"{rational_text(count)} rows of {columns}"
         odd = next((f"Line {n} has {len(words)}." for n, words in body if len(words) % columns), "Correct the size.")
         raise BadInput(f"line {start} announces {promised} numbers, but {len(entries)} numbers follow. {odd}")
-    return [tuple(entries[i : i + columns]) for i in range(0, len(entries), columns)], columns
+    return in_rows(entries, columns), columns
 
 
 def _read_size(words: list[str]) -> tuple[int | None, int]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactbandits.arithmetic.errors import BadInput, located
+from exactbandits.arithmetic.matrices import fractions
 from exactbandits.arithmetic.numbers import is_written_number, rational, rational_text
 from exactbandits.arithmetic.table import Table
 from exactbandits.experts.distributions import all_sum_to_one
@@ -50,7 +51,7 @@ def _refuse_numbering(table: Table, transpose: bool, maybe_header: bool, maybe_l
 
     Such a line is almost surely an index, but `normalize` would turn it into a policy or an arm without a word.
     """
-    top = [Fraction(n, table.denominators[0]) for n in table.numerators[0]]
+    top = fractions(table.numerators[0], table.denominators[0])
     side = [Fraction(row[0], d) for row, d in zip(table.numerators, table.denominators, strict=True)]
     for header, labels in ((True, False), (False, True), (True, True)):
         if header and not (maybe_header and _counts_up(top[labels:]) and sum(top) != 1):

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from flint import fmpq_mat, fmpz_mat
 
+from exactbandits.arithmetic.matrices import coprime
 from exactbandits.geometry.circuits import circuits
-from exactbandits.geometry.integer_rows import Row, coprime, echelon, null_space
+from exactbandits.geometry.integer_rows import Row, echelon, null_space
 from exactbandits.geometry.weights import Weights
 
 Lines = Sequence[Sequence[int]]

@@ -10,9 +10,10 @@ from operator import and_
 from flint import fmpz_mat
 
 from exactbandits.arithmetic.caching import cached_property
+from exactbandits.arithmetic.matrices import coprime
 from exactbandits.geometry.insertion_order import insertion_order
 from exactbandits.geometry.integer_arrays import to_rows
-from exactbandits.geometry.integer_rows import Row, coprime, minor_words
+from exactbandits.geometry.integer_rows import Row, minor_words
 from exactbandits.geometry.ray_sets import RayArrays, RayLists
 
 _FEW_RAYS = 48

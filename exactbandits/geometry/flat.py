@@ -2,10 +2,9 @@
 
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput
-from exactbandits.arithmetic.matrices import dot, subtract
+from exactbandits.arithmetic.matrices import dot, fractions, subtract
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, matrix, vector
 from exactbandits.geometry.integer_rows import null_space, read_rows, require_same_space
-from exactbandits.geometry.listing import fractions
 from exactbandits.geometry.subspace import Subspace
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from math import gcd, lcm
+from math import lcm
 from typing import Any
 
 from flint import fmpz_mat
 
 from exactbandits.arithmetic.errors import BadInput, require_within
-from exactbandits.arithmetic.matrices import over_common_denominator
+from exactbandits.arithmetic.matrices import coprime, over_common_denominator
 from exactbandits.arithmetic.numbers import MatrixLike, matrix, whole_number
 
 MAX_AMBIENT = 1_000
@@ -50,12 +50,6 @@ def _scaled(rows: Any, name: str, columns: int | None) -> Scaled:
 def require_same_space(first: int, second: int) -> None:
     if first != second:
         raise BadInput(f"one set lies in dimension {first} and the other in dimension {second}, but they must agree.")
-
-
-def coprime(row: Sequence[int]) -> Row:
-    """Divide a row by the gcd of its entries, keeping their signs."""
-    divisor = gcd(*row)
-    return tuple([x // divisor for x in row]) if divisor > 1 else tuple(row)
 
 
 def pivot(row: Sequence[int]) -> int:

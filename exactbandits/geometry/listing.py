@@ -4,21 +4,15 @@ A point is a row (t·x, t). Two coordinates that differ do so by at least 1/T²,
 ⌊x·2ᵏ⌋ for 2ᵏ ≥ T² sorts points exactly without comparing Fractions.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain, repeat
-from math import gcd
 
 import numpy as np
 
-from exactbandits.arithmetic.matrices import ZERO
-from exactbandits.arithmetic.numbers import Matrix, Vector, lowest_terms
+from exactbandits.arithmetic.matrices import fractions
+from exactbandits.arithmetic.numbers import Matrix, lowest_terms
 from exactbandits.geometry.integer_arrays import Integers, magnitude, to_rows, widened
 from exactbandits.geometry.integer_rows import Row
-
-
-def fractions(row: Iterable[int], denominator: int) -> Vector:
-    """Divide a row by a positive integer."""
-    return tuple([lowest_terms(x // (g := gcd(x, denominator)), denominator // g) if x else ZERO for x in row])
 
 
 def whole_rows(rows: Sequence[Row]) -> Matrix:

@@ -13,6 +13,7 @@ from exactbandits.arithmetic.matrices import (
     Row,
     apply,
     dot,
+    fractions,
     identity,
     over_common_denominator,
     rank,
@@ -175,4 +176,4 @@ def _polar(rows: Matrix, dimension: int) -> Matrix:
     scaled = map(over_common_denominator, rows)
     slabs = [(*side, denominator) for row, denominator in scaled for side in (row, [-entry for entry in row])]
     rays = sorted(ray for ray in extreme_rays(slabs, dimension + 1).rays if leads_positive(ray[:-1]))
-    return tuple(tuple([Fraction(entry, ray[-1]) for entry in ray[:-1]]) for ray in rays)
+    return tuple(fractions(ray[:-1], ray[-1]) for ray in rays)

@@ -16,7 +16,7 @@ import numpy as np
 from exactbandits.arithmetic import numbers
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, LimitReached, require_within
-from exactbandits.arithmetic.matrices import ONE, over_common_denominator, primitive
+from exactbandits.arithmetic.matrices import ONE, coprime, in_rows, over_common_denominator, primitive
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, vector
 from exactbandits.arithmetic.real import Real, sqrt
 from exactbandits.geometry.double_description import Cone, extreme_rays
@@ -26,7 +26,6 @@ from exactbandits.geometry.integer_rows import (
     MAX_AMBIENT,
     Row,
     Scaled,
-    coprime,
     echelon,
     null_space,
     read_rows,
@@ -134,8 +133,7 @@ class Polyhedron:
         require_within("the dimension of the image", len(rows), MAX_AMBIENT)
         shift = vector([0] * len(rows) if offset is None else offset, "the offset", len(rows))
         entries, scale = over_common_denominator([x for row, b in zip(rows, shift, strict=True) for x in (*row, b)])
-        width = self.ambient + 1
-        mapping = [entries[start : start + width] for start in range(0, len(entries), width)]
+        mapping = in_rows(entries, self.ambient + 1)
         images = [
             [coprime([*(sum(map(mul, a, row)) for a in mapping), scale * row[-1]]) for row in part]
             for part in self._some_generators

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exactbandits.arithmetic.errors import require_within
-from exactbandits.arithmetic.matrices import combine, primitive, subtract, zeros
+from exactbandits.arithmetic.matrices import combine, fractions, primitive, subtract, zeros
 from exactbandits.arithmetic.numbers import Vector, vector
 from exactbandits.geometry.corners import Corner, corners
 from exactbandits.geometry.descent import guess_multipliers
@@ -141,7 +141,7 @@ def _upper_bounds(batch: list[Term], floor: float) -> Doubles:
 def _witnesses(term: Term, shortest: Vector, kept: list[int], size: int) -> tuple[Vector, Vector]:
     """Step from the vertex along −w and along its nearest point c·edges, until a positive coordinate reaches 0."""
     vertex, w = term.corner.vertex, vector(term.corner.direction(term.position))
-    start, falls = [Fraction(x, sum(vertex)) for x in vertex], (w, subtract(w, shortest))
+    start, falls = fractions(vertex, sum(vertex)), (w, subtract(w, shortest))
     limits = [x / rate for fall in falls for x, rate in zip(start, fall, strict=True) if x and rate > 0]
     step = min(limits, default=Fraction(1, term.depth))
     point, nearest = list(zeros(size)), list(zeros(size))

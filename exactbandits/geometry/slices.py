@@ -73,8 +73,7 @@ class Slice:
         """The extreme points, in lexicographic order."""
         if not self._has_independent_points:
             return tuple(sorted(self.polyhedron.vertices))
-        corners = (tuple(Fraction(x, sum(vertex)) for x in vertex) for vertex in self.weights.vertices)
-        return tuple(sorted(map(self.outcomes.mean, corners)))
+        return tuple(sorted(map(self.outcomes.mean, self.weights.distributions)))
 
     @cached_property
     def as_image(self) -> Image:

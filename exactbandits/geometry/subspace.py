@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from operator import mul
 
 from exactbandits.arithmetic.caching import cached_property
-from exactbandits.arithmetic.matrices import apply, combine, inverse, multiply, primitive, transpose, zeros
+from exactbandits.arithmetic.matrices import apply, combine, fractions, inverse, multiply, primitive, transpose, zeros
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, vector
 from exactbandits.geometry.circuits import circuit_array
 from exactbandits.geometry.integer_rows import (
@@ -15,7 +15,7 @@ from exactbandits.geometry.integer_rows import (
     read_rows,
     require_same_space,
 )
-from exactbandits.geometry.listing import fractions, sorted_rows
+from exactbandits.geometry.listing import sorted_rows
 
 
 @dataclass(frozen=True, repr=False)

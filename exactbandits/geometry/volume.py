@@ -9,9 +9,9 @@ from operator import mul
 from flint import fmpq, fmpz_mat
 
 from exactbandits.arithmetic.errors import require_within
-from exactbandits.arithmetic.matrices import to_fraction
+from exactbandits.arithmetic.matrices import coprime, to_fraction
 from exactbandits.geometry.double_description import extreme_rays, members
-from exactbandits.geometry.integer_rows import Row, coprime, echelon, pivot
+from exactbandits.geometry.integer_rows import Row, echelon, pivot
 
 MAX_VOLUME_STEPS = 20_000_000
 MAX_WIDTH_VERTICES = 500

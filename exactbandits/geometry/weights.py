@@ -1,12 +1,12 @@
 """Probability vectors that obey homogeneous equations, in integers. Every slice is a linear image of such a set."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import comb
 from operator import mul
 
 from exactbandits.arithmetic.caching import cached_property
-from exactbandits.arithmetic.matrices import over_common_denominator
+from exactbandits.arithmetic.matrices import fractions, over_common_denominator
 from exactbandits.arithmetic.numbers import Matrix, Vector
 from exactbandits.geometry.double_description import extreme_rays
 from exactbandits.geometry.integer_rows import Row, echelon
@@ -30,6 +30,11 @@ class Weights:
         """Each vertex, scaled to coprime integers."""
         signs = [(0,) * i + (1,) + (0,) * (self.size - 1 - i) for i in range(self.size)]
         return tuple(extreme_rays(signs, self.size, self.rows).rays)
+
+    @property
+    def distributions(self) -> Iterator[Vector]:
+        """Each vertex, as a probability vector."""
+        return (fractions(vertex, sum(vertex)) for vertex in self.vertices)
 
     @cached_property
     def rounded_vertices(self) -> Doubles:

@@ -4,12 +4,11 @@ Each builder lists finitely many hypotheses. `HullBandit.of` takes their convex 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
 from typing import Any, TypeAlias
 
 from exactbandits.arithmetic.errors import BadInput, located
-from exactbandits.arithmetic.matrices import ONE, ZERO, apply, combine, dot, identity, scale, subtract
-from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, listed, matrix, rational_text
+from exactbandits.arithmetic.matrices import ONE, ZERO, apply, combine, dot, identity, in_rows, scale, subtract
+from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, listed, matrix, rational_text
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.imprecise.arm import Arm
 from exactbandits.imprecise.bandit import Bandit
@@ -129,7 +128,7 @@ def bilinear_arms(
                 flat = [coefficients(part, products) for part in substitute(components, values)]
             with located("the reward must be linear in y, with a constant c written as c·μ(y)"):
                 rows = [coefficients(piece, [(symbol,) for symbol in y]) for piece in substitute(pieces, values)]
-            built.append(Arm(Reward(rows), [_in_rows(part, len(y)) for part in flat]))
+            built.append(Arm(Reward(rows), [in_rows(part, len(y)) for part in flat]))
     return built
 
 
@@ -137,10 +136,6 @@ def _is_max(formula: Any) -> bool:
     import sympy
 
     return isinstance(formula, sympy.Max)
-
-
-def _in_rows(entries: Sequence[Fraction], width: int) -> list[Vector]:
-    return [tuple(entries[start : start + width]) for start in range(0, len(entries), width)]
 
 
 def bilinear_bandit(

@@ -6,7 +6,7 @@ from itertools import product
 from operator import add
 
 from exactbandits.arithmetic.errors import require_within
-from exactbandits.arithmetic.matrices import dot, over_common_denominator, scale
+from exactbandits.arithmetic.matrices import dot, fractions, in_rows, over_common_denominator, scale
 from exactbandits.arithmetic.numbers import Matrix, Vector, whole_number
 
 MAX_GRID_POINTS = 20_000
@@ -30,13 +30,13 @@ def hull_grid(vertices: Sequence[Vector], steps: int) -> Matrix:
     require_within("steps", parts, MAX_HULL_STEPS)
     width = len(vertices[0])
     entries, denominator = over_common_denominator([entry for vertex in vertices for entry in vertex])
-    rows = [entries[start : start + width] for start in range(0, len(entries), width)]
+    rows = in_rows(entries, width)
     sums = {(0,) * width}
     for _ in range(parts):
         require_within("the number of grid points to examine", len(sums) * len(vertices), 25 * MAX_GRID_POINTS)
         sums = {tuple(map(add, total, row)) for total in sums for row in rows}
         _require_room(len(sums), 1)
-    return tuple(tuple(Fraction(entry, parts * denominator) for entry in total) for total in sorted(sums))
+    return tuple(fractions(total, parts * denominator) for total in sorted(sums))
 
 
 def on_sphere(chart: Vector) -> Vector:

@@ -4,13 +4,12 @@ They determine each credal set, the norm on W and R. Symmetric families repeat m
 """
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from math import gcd
 from typing import NamedTuple
 
 from flint import fmpz_mat
 
-from exactbandits.arithmetic.matrices import over_common_denominator
+from exactbandits.arithmetic.matrices import fractions, in_rows, over_common_denominator
 from exactbandits.arithmetic.numbers import Matrix, Vector
 from exactbandits.geometry.integer_rows import Row
 from exactbandits.geometry.outcomes import Outcomes
@@ -37,8 +36,7 @@ def images_of(arm: Arm, outcomes: Outcomes, hypotheses: Sequence[tuple[Sequence[
         flat = list(map(int, products))
         if (divisor := gcd(scale * denominator, *flat)) > 1:
             flat = [entry // divisor for entry in flat]
-        rows = tuple([tuple(flat[start : start + size]) for start in range(0, len(flat), size)])
-        yield Images(rows, scale * denominator // divisor)
+        yield Images(tuple(in_rows(flat, size)), scale * denominator // divisor)
 
 
 class Columns:
@@ -59,7 +57,7 @@ class Columns:
                 key = (images.denominator // divisor, *[entry // signed for entry in column])
                 if key not in self._numbers:
                     self._numbers[key] = len(self.vectors)
-                    self.vectors.append(tuple([Fraction(entry, key[0]) for entry in key[1:]]))
+                    self.vectors.append(fractions(key[1:], key[0]))
                     self.places.append((arm, hypothesis, outcome))
                 numbers.add(self._numbers[key])
         return frozenset(numbers)

@@ -104,7 +104,7 @@ def fooling_move(credal_set: Slice, reward: Reward, believed: Matrix) -> Move:
 
 def extreme_weights(credal_set: Slice) -> Matrix:
     """Return the extreme distributions on the listed outcomes whose mean is in the credal set, in order."""
-    return tuple(sorted(tuple(Fraction(x, sum(corner)) for x in corner) for corner in credal_set.weights.vertices))
+    return tuple(sorted(credal_set.weights.distributions))
 
 
 STATIONARY_NATURES = {"worst": worst_move, "best": best_move, "random": random_move}
