@@ -11,7 +11,7 @@ Separation. By Liouville's inequality, an algebraic number of degree d and heigh
 
 from collections.abc import Iterable
 from fractions import Fraction
-from math import ceil, floor, gcd, isqrt, prod
+from math import ceil, floor, prod
 from typing import TypeAlias
 
 from flint import arb
@@ -33,6 +33,7 @@ from exactbandits.arithmetic.expressions import (
     size_of,
     split,
 )
+from exactbandits.arithmetic.factors import coprime_base, divide_out
 from exactbandits.arithmetic.matrices import ONE, ZERO
 
 MAX_EXPANSION_STEPS = 100_000
@@ -64,34 +65,6 @@ def expanded_constant(node: Node) -> Fraction | None:
     except LimitReached:
         return None
     return polynomial.get(_UNIT, ZERO) if polynomial.keys() <= {_UNIT} else None
-
-
-def coprime_base(numbers: Iterable[int]) -> list[int]:
-    """Return pairwise coprime integers, none a square, whose powers give all of `numbers`. It needs only gcds."""
-    base: list[int] = []
-    waiting = sorted(set(numbers), reverse=True)
-    while waiting:
-        number = waiting.pop()
-        for position, element in enumerate(base):
-            number, _ = _divide_out(number, element)
-            if (shared := gcd(number, element)) > 1:
-                del base[position]
-                waiting += [number // shared, element // shared, shared]
-                break
-        else:
-            while number > 1 and (root := isqrt(number)) ** 2 == number:
-                number = root
-            if number > 1:
-                base.append(number)
-    return base
-
-
-def _divide_out(number: int, factor: int) -> tuple[int, int]:
-    """Return what is left without the factor, and its multiplicity. Squaring it keeps 10^100000 to a few divisions."""
-    if number % factor:
-        return number, 0
-    rest, pairs = _divide_out(number // factor, factor * factor)
-    return (rest, 2 * pairs + 1) if rest % factor else (rest // factor, 2 * pairs + 2)
 
 
 def _add(scaled: Iterable[tuple[Polynomial, Fraction]]) -> Polynomial:
@@ -198,7 +171,7 @@ class _Expansion:
         powers = []
         for part, sign in ((number.numerator, 1), (number.denominator, -1)):
             for element in self.base:
-                part, count = _divide_out(part, element)
+                part, count = divide_out(part, element)
                 if count:
                     powers.append((Fraction(element), Fraction(sign * count)))
         return powers

@@ -14,10 +14,10 @@ from flint import arb, fmpz
 from exactbandits.arithmetic.balls import working_precision
 from exactbandits.arithmetic.errors import LimitReached
 from exactbandits.arithmetic.expressions import product
+from exactbandits.arithmetic.factors import coprime_base, divide_out
 from exactbandits.arithmetic.matrices import combine, dot, inverse, primitive, rank, row_reduce
 from exactbandits.arithmetic.numbers import Vector
 from exactbandits.arithmetic.real import Real, log, real_sum
-from exactbandits.arithmetic.ties import coprime_base
 from exactbandits.experts.capacity.newton import Enclosure
 from exactbandits.experts.capacity.proof import BallModel, Prover, precision_for
 from exactbandits.experts.capacity.scaled import ScaledChannel
@@ -194,17 +194,10 @@ def _negative_entropies(matrix: Sequence[Vector]) -> tuple[list[int], list[Vecto
     parts = {part for row in matrix for entry in row if entry for part in entry.as_integer_ratio()}
     # Small primes are split off because sympy takes very long over a high root of a number like 12.
     base = sorted(coprime_base(int(factor) for part in parts for factor, _ in fmpz(part).factor_smooth(16)))
-    orders = {part: [_multiplicity(b, part) for b in base] for part in parts}
+    orders = {part: [divide_out(part, b)[1] for b in base] for part in parts}
     entropies = []
     for row in matrix:
         entries = [entry for entry in row if entry]
         logs = [orders[entry.numerator] for entry in entries] + [orders[entry.denominator] for entry in entries]
         entropies.append(combine(entries + [-entry for entry in entries], logs))
     return base, entropies
-
-
-def _multiplicity(factor: int, number: int) -> int:
-    count = 0
-    while number % factor == 0:
-        number, count = number // factor, count + 1
-    return count
