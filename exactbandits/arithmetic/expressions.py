@@ -211,6 +211,11 @@ def product(pairs: Iterable[tuple[Term, Fraction]]) -> Term:
     return linear([(node, coefficient)])
 
 
+def call(name: str, argument: Term, undoes: str | None = None) -> Term:
+    """Return name(argument), cancelling a call of the function that it `undoes`."""
+    return argument.parts[1] if isinstance(argument, Call) and argument.parts[0] == undoes else Call(name, argument)
+
+
 def _factors(base: Term, exponent: Fraction) -> list[tuple[Term, Fraction]]:
     if exponent.denominator != 1:
         return [(base, exponent)]  # its factors may be negative

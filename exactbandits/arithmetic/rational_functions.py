@@ -14,7 +14,8 @@ from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, Unsupported, require_within
 from exactbandits.arithmetic.matrices import to_fmpq, to_fraction
 from exactbandits.arithmetic.numbers import rational
-from exactbandits.arithmetic.real import Real, real_roots, real_sum
+from exactbandits.arithmetic.real import Real, real_sum
+from exactbandits.arithmetic.roots import real_roots
 
 MAX_FORMULA_DEGREE = 200
 

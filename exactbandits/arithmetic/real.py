@@ -5,9 +5,9 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
-from typing import Any, overload
+from typing import Any, TypeVar, overload
 
-from flint import arb, fmpz, fmpz_poly
+from flint import arb, fmpz
 
 from exactbandits.arithmetic import spelling, ties
 from exactbandits.arithmetic.balls import endpoints, precisions, working_precision
@@ -15,30 +15,29 @@ from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.decimals import nearest_float, to_decimal
 from exactbandits.arithmetic.errors import BadInput, Unsupported, require_within
 from exactbandits.arithmetic.expressions import (
-    Call,
     Computed,
     Node,
     Pi,
     Product,
-    Root,
     Term,
+    call,
     descendants,
     enclose,
-    isolated_real_roots,
     linear,
     product,
     size_of,
     split,
 )
-from exactbandits.arithmetic.matrices import ONE, ZERO, primitive
-from exactbandits.arithmetic.numbers import Number, VectorLike, rational, rational_text, vector, whole_number
+from exactbandits.arithmetic.matrices import ONE, ZERO
+from exactbandits.arithmetic.numbers import Number, rational, rational_text, whole_number
 
 MAX_PROVEN_DIGITS = 100_000
 MAX_EXTRA_PRECISION = 2**14  # bits, beyond the digits asked for and eight times the longest input
-MAX_DEGREE = 1_000
 
 _TIE_PRECISION = 256
 _GUESS_PRECISION = 4096
+
+_Rounded = TypeVar("_Rounded", int, float)
 
 
 class Real:
@@ -107,11 +106,10 @@ class Real:
 
     def decimal_bounds(self, digits: int = 30) -> tuple[Decimal, Decimal]:
         """Return proven bounds at most 10^(1 − digits) · |value| apart."""
-        digits = whole_number(digits, "digits", 1)
-        require_within("the number of digits", digits, MAX_PROVEN_DIGITS)
+        digits = read_digits(digits)
         if self.sign() == 0:
             return Decimal(0), Decimal(0)
-        wanted = 10 * (digits + 2) // 3
+        wanted = bits_for(digits)
         for bits in self._refinements(wanted + 20, f"the value to {digits} digits"):
             with working_precision(bits):
                 ball = self.ball()
@@ -125,31 +123,31 @@ class Real:
         lower, upper = self.decimal_bounds(digits)
         return Fraction(lower), Fraction(upper)
 
-    def _rounded(self, rounding: Callable[[Fraction], Any], widen: Callable[[arb], arb] = arb) -> Any:
+    def _rounded(self, rounding: Callable[[Fraction], _Rounded], widen: Callable[[arb], arb] = arb) -> _Rounded:
         """Apply a monotone rounding, which both ends of a narrow ball agree on unless the value is at a step."""
         if isinstance(self.term, Fraction):
             return rounding(self.term)
         for bits in self._refinements(64, "a rounding"):
             with working_precision(bits):
                 ball = widen(self.ball())
-                results = list(map(rounding, endpoints(ball))) if ball.is_finite() else None
-            if results and results[0] == results[1]:
+                ends = list(map(rounding, endpoints(ball))) if ball.is_finite() else []
+            if ends and ends[0] == ends[1]:
                 break
             if bits == _TIE_PRECISION and self.rational is not None:
                 return rounding(self.rational)
-        return results and results[0]
+        return ends[0]
 
     def __float__(self) -> float:
-        return float(self._rounded(nearest_float, _within_float_range)) or self.sign() * 0.0
+        return self._rounded(nearest_float, _within_float_range) or self.sign() * 0.0
 
     def __floor__(self) -> int:
-        return int(self._rounded(math.floor))
+        return self._rounded(math.floor)
 
     def __ceil__(self) -> int:
-        return int(self._rounded(math.ceil))
+        return self._rounded(math.ceil)
 
     def __trunc__(self) -> int:
-        return int(self._rounded(math.trunc))
+        return self._rounded(math.trunc)
 
     __int__ = __trunc__
 
@@ -162,7 +160,7 @@ class Real:
     def __round__(self, ndigits: int | None = None) -> int | Fraction:
         """Round as a Fraction does: ties go to the even neighbour, and `ndigits` decimal places give a Fraction."""
         if ndigits is None:
-            return int(self._rounded(round))
+            return self._rounded(round)
         places = operator.index(ndigits)
         require_within("the number of decimal places", abs(places), MAX_PROVEN_DIGITS)
         unit = Fraction(10) ** -places
@@ -275,8 +273,20 @@ class Real:
 
         if self.rational is not None:
             return f"${sympy.latex(spelling.to_sympy(self.rational))}$"
-        formula = sympy.latex(self.to_sympy()) if len(self.closed_form or "") in range(1, 300) else ""
+        formula = sympy.latex(self.to_sympy()) if 0 < len(self.closed_form or "") < 300 else ""
         return rf"${formula} \approx {sympy.latex(sympy.Float(self.approximation(), 12))}$"
+
+
+def read_digits(digits: int) -> int:
+    """Check a number of digits to be proved."""
+    count = whole_number(digits, "digits", 1)
+    require_within("the number of digits", count, MAX_PROVEN_DIGITS)
+    return count
+
+
+def bits_for(digits: int) -> int:
+    """Return a relative accuracy in bits that settles so many decimal digits, with two to spare."""
+    return 10 * (digits + 2) // 3
 
 
 def _term(value: Number) -> Term:
@@ -321,98 +331,10 @@ def log(value: Number) -> Real:
         return log(weight) + log(Real(rest))
     if isinstance(term, Product) and all(Real(base) > 0 for base, _ in term.parts):
         return real_sum(log(Real(base)) * exponent for base, exponent in term.parts)
-    return Real(0) if term == 1 else _call("log", term, undoes="exp")
+    return Real(0) if term == 1 else Real(call("log", term, undoes="exp"))
 
 
 def exp(value: Number) -> Real:
     """Return e to the power `value`."""
     term = _term(value)
-    return Real(1) if term == 0 else _call("exp", term, undoes="log")
-
-
-def sin(angle: Number) -> Real:
-    """Return the sine of an angle in radians."""
-    term = _term(angle)
-    half_turns, rest = split(term)
-    if term == 0 or (rest is pi.term and (12 * half_turns).denominator == 1 and half_turns.denominator != 12):
-        folded = min(half_turns % 1, -half_turns % 1)
-        [square] = [square for square, known in _ARCSINES.items() if known == folded]
-        return sqrt(square) * (1 if half_turns % 2 < 1 else -1)
-    return _call("sin", term, undoes="asin")
-
-
-def cos(angle: Number) -> Real:
-    """Return the cosine of an angle in radians."""
-    return sin(pi / 2 - angle)
-
-
-def tan(angle: Number) -> Real:
-    """Return the tangent of an angle in radians."""
-    return sin(angle) / cos(angle)
-
-
-# The angles of the first quadrant whose squared sine is rational, as multiples of π.
-_ARCSINES = {Fraction(k, 4): Fraction(twelfths, 12) for k, twelfths in enumerate([0, 2, 3, 4, 6])}
-
-
-def asin(value: Number) -> Real:
-    """Return the angle in [−π/2, π/2] with this sine."""
-    sine = Real(value)
-    if abs(sine) > 1:
-        raise BadInput(f"{sine} is outside [-1, 1], so it is not a sine")
-    square = (sine**2).rational
-    if square is not None and square in _ARCSINES:
-        return pi * _ARCSINES[square] * sine.sign()
-    return _call("asin", sine.term)
-
-
-def atan(value: Number) -> Real:
-    """Return the angle in (−π/2, π/2) with this tangent."""
-    return asin(Real(value) / sqrt(1 + Real(value) ** 2))
-
-
-def gamma(value: Number) -> Real:
-    """Return Euler's gamma function of a positive number."""
-    term = _term(value)
-    if Real(term).sign() <= 0:
-        raise BadInput(f"gamma needs a positive number, not {Real(term)}")
-    if isinstance(term, Node) or term > 1000:
-        return _call("gamma", term)
-    steps = math.ceil(term) - 1
-    start = term - steps
-    first = Real(1) if start == 1 else sqrt(pi) if 2 * start == 1 else _call("gamma", start)
-    return first * math.prod(start + k for k in range(steps))
-
-
-def _call(name: str, argument: Term, undoes: str | None = None) -> Real:
-    is_undone = isinstance(argument, Call) and argument.parts[0] == undoes
-    return Real(argument.parts[1] if isinstance(argument, Call) and is_undone else Call(name, argument))
-
-
-def real_roots(coefficients: VectorLike) -> list[Real]:
-    """Return a rational polynomial's real roots in increasing order, with multiplicity. The constant comes first.
-
-    >>> [root.closed_form for root in real_roots([0, -2, 0, 1])]
-    ['-sqrt(2)', '0', 'sqrt(2)']
-    """
-    polynomial = fmpz_poly(list(primitive(vector(coefficients, "the coefficients"))))
-    if polynomial.is_zero():
-        raise BadInput("every number is a root of the zero polynomial")
-    require_within("the degree of a polynomial", polynomial.degree(), MAX_DEGREE)
-    roots: list[Real] = []
-    for factor, multiplicity in polynomial.factor()[1]:
-        roots += _irreducible_roots(tuple(map(int, factor.coeffs()))) * multiplicity
-    return sorted(roots)
-
-
-def _irreducible_roots(coefficients: tuple[int, ...]) -> list[Real]:
-    if len(coefficients) == 2:
-        return [Real(Fraction(-coefficients[0], coefficients[1]))]
-    if len(coefficients) == 3:
-        c, b, a = coefficients
-        centre = Fraction(-b, 2 * a)
-        square = centre**2 - Fraction(c, a)
-        return [centre - sqrt(square), centre + sqrt(square)] if square > 0 else []
-    with working_precision(64):
-        count = len(isolated_real_roots(coefficients))
-    return [Real(Root(coefficients, position)) for position in range(count)]
+    return Real(1) if term == 0 else Real(call("exp", term, undoes="log"))

@@ -9,7 +9,9 @@ from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import to_fraction, zeros
 from exactbandits.arithmetic.numbers import Vector
-from exactbandits.arithmetic.real import Real, asin, real_roots, sqrt
+from exactbandits.arithmetic.real import Real, sqrt
+from exactbandits.arithmetic.roots import real_roots
+from exactbandits.arithmetic.special import asin
 from exactbandits.geometry.flat import Flat
 from exactbandits.geometry.integer_rows import require_same_space
 from exactbandits.geometry.subspace import Subspace

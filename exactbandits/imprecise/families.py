@@ -22,7 +22,8 @@ from exactbandits.arithmetic.numbers import (
     vector,
     whole_number,
 )
-from exactbandits.arithmetic.real import pi, tan
+from exactbandits.arithmetic.real import pi
+from exactbandits.arithmetic.special import tan
 from exactbandits.geometry.ball import Ball
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.geometry.polyhedron import Polyhedron

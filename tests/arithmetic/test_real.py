@@ -13,21 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exactbandits.arithmetic.errors import BadInput, LimitReached, Undecided
-from exactbandits.arithmetic.real import (
-    Real,
-    asin,
-    atan,
-    cos,
-    exp,
-    gamma,
-    log,
-    pi,
-    real_roots,
-    real_sum,
-    sin,
-    sqrt,
-    tan,
-)
+from exactbandits.arithmetic.real import Real, exp, log, pi, real_sum, sqrt
+from exactbandits.arithmetic.roots import real_roots
+from exactbandits.arithmetic.special import asin, atan, cos, gamma, sin, tan
 
 positive = st.fractions(F(1, 20), 20, max_denominator=20)
 UNARY = [

@@ -11,10 +11,9 @@ from exactbandits.arithmetic.balls import to_arb
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.decimals import to_decimal
 from exactbandits.arithmetic.display import Displayed
-from exactbandits.arithmetic.errors import require_within
 from exactbandits.arithmetic.matrices import ONE, ZERO, unit
-from exactbandits.arithmetic.numbers import Vector, whole_number
-from exactbandits.arithmetic.real import MAX_PROVEN_DIGITS, Real, sqrt
+from exactbandits.arithmetic.numbers import Vector
+from exactbandits.arithmetic.real import Real, bits_for, read_digits, sqrt
 from exactbandits.experts.capacity.newton import Enclosure
 from exactbandits.experts.capacity.scaled import ScaledChannel
 from exactbandits.experts.capacity.search import enclose_capacity, sharpen
@@ -86,13 +85,12 @@ class CapacitySolver:
         return found
 
     def capacity(self, digits: int) -> Capacity:
-        digits = whole_number(digits, "digits", 1)
-        require_within("the number of digits", digits, MAX_PROVEN_DIGITS)
+        digits = read_digits(digits)
         count = len(self.channel.counts)
         if len(self.channel.distinct) == 1:
             centre = self.channel.mean({0: ONE})
             return Capacity(ZERO, ZERO, unit(count, 0), centre, tuple(zip(centre, centre, strict=True)))
-        enclosure = self.enclosure(10 * (digits + 2) // 3)
+        enclosure = self.enclosure(bits_for(digits))
         total = sum(enclosure.weights.values())
         mixture = {row: Fraction(weight, total) for row, weight in enclosure.weights.items()}
         centre = self.channel.mean(mixture)
