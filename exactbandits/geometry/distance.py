@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Protocol, runtime_checkable
 
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput
-from exactbandits.arithmetic.matrices import Row, Rows, combine, identity, subtract, zeros
+from exactbandits.arithmetic.matrices import Row, Rows, identity, subtract, zeros
 from exactbandits.arithmetic.numbers import MatrixLike, Vector, VectorLike, matrix, vector
 from exactbandits.geometry.flat import Flat
+from exactbandits.geometry.image import HasImage, Image
 from exactbandits.geometry.norms import Norm
 from exactbandits.geometry.polyhedron import Polyhedron
 from exactbandits.geometry.subspace import Subspace
@@ -26,29 +26,6 @@ class Distance(Displayed):
     value: Fraction
     points: tuple[Vector, Vector]
     functional: Vector
-
-
-@dataclass(frozen=True)
-class Image:
-    """The points origin + Σ xⱼ·generatorⱼ, for x that obey the rows [b, a…] as b + a·x = 0 or b + a·x ≥ 0."""
-
-    origin: Vector
-    generators: Rows = ()
-    nonnegative: bool = False
-    equations: Rows = ()
-    inequalities: Rows = ()
-
-    def at(self, x: Vector) -> Vector:
-        used = [j for j, weight in enumerate(x) if weight]
-        if not used:
-            return self.origin
-        return combine([1, *(x[j] for j in used)], [self.origin, *(self.generators[j] for j in used)])
-
-
-@runtime_checkable
-class HasImage(Protocol):
-    @property
-    def as_image(self) -> Image: ...
 
 
 Convex = VectorLike | Subspace | Flat | Polyhedron | Image | HasImage
@@ -81,27 +58,13 @@ def _image(region: Convex, name: str, norm: Norm) -> Image:
         image = Image(zeros(region.ambient), region.basis)
     elif isinstance(region, Flat):
         image = Image(region.point, region.directions.basis)
-    elif isinstance(region, Polyhedron):
-        image = _polyhedron_image(region)
-    elif isinstance(region, HasImage):
+    elif isinstance(region, Polyhedron | HasImage):
         image = region.as_image
     else:
         image = Image(vector(region, name))
     if len(image.origin) != norm.dimension:
         raise BadInput(f"{name} has {len(image.origin)} coordinates, but the norm has dimension {norm.dimension}.")
     return image
-
-
-def _polyhedron_image(polyhedron: Polyhedron) -> Image:
-    """Use the description that was given, since the other may be exponentially larger."""
-    size, (one_sided, two_sided) = polyhedron.ambient, polyhedron._given
-    if not polyhedron._by_generators:
-        equations, inequalities = ([(row[-1], *row[:-1]) for row in rows] for rows in (two_sided, one_sided))
-        return Image(zeros(size), identity(size), equations=equations, inequalities=inequalities)
-    rows = [*one_sided, *two_sided, *([-x for x in row] for row in two_sided)]
-    return Image(
-        zeros(size), [row[:-1] for row in rows], nonnegative=True, equations=[(-1, *(row[-1] for row in rows))]
-    )
 
 
 def _program(first: Image, second: Image, norm: Norm) -> tuple[LinearProgram, list[Fraction | int]]:

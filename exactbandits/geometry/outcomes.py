@@ -59,6 +59,11 @@ class Outcomes:
     def polyhedron(self) -> Polyhedron:
         return Polyhedron.from_generators(self.points)
 
+    @property
+    def has_independent_points(self) -> bool:
+        """Whether each point of D has only one set of weights on the listed points."""
+        return len(self.points) == self.ambient
+
     @cached_property
     def has_simplex_shape(self) -> bool:
         """Whether D is a simplex in some coordinates. `is_simplex` asks for the standard ones.
@@ -66,7 +71,7 @@ class Outcomes:
         The point that is farthest from a span, and last among such in lexicographic order, is a vertex. So independent
         vertices are found without a hull, and D is their simplex when no point gives one of them a negative weight.
         """
-        if len(self.points) == self.ambient:
+        if self.has_independent_points:
             return True
         corners: list[Vector] = []
         while normals := kernel(corners, self.ambient):

@@ -16,12 +16,13 @@ import numpy as np
 from exactbandits.arithmetic import numbers
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, LimitReached, require_within
-from exactbandits.arithmetic.matrices import ONE, coprime, in_rows, over_common_denominator, primitive
+from exactbandits.arithmetic.matrices import ONE, coprime, identity, in_rows, over_common_denominator, primitive, zeros
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, vector
 from exactbandits.arithmetic.real import Real, sqrt
 from exactbandits.geometry.double_description import Cone, extreme_rays
 from exactbandits.geometry.extreme_points import extreme_points, steps_for_programs
 from exactbandits.geometry.flat import Flat
+from exactbandits.geometry.image import Image
 from exactbandits.geometry.integer_rows import (
     MAX_AMBIENT,
     Row,
@@ -126,6 +127,17 @@ class Polyhedron:
     def dimension(self) -> int:
         """The dimension of the affine hull, and −1 for the empty set."""
         return -1 if self.is_empty else self.ambient - len(self._equations)
+
+    @property
+    def as_image(self) -> Image:
+        """The description that was given, since the other may be exponentially larger."""
+        size, (one_sided, two_sided) = self.ambient, self._given
+        if not self._by_generators:
+            equations, inequalities = _constant_first(two_sided), _constant_first(one_sided)
+            return Image(zeros(size), identity(size), equations=equations, inequalities=inequalities)
+        rows = [*one_sided, *two_sided, *([-x for x in row] for row in two_sided)]
+        weights_sum_to_one = (-1, *(row[-1] for row in rows))
+        return Image(zeros(size), [row[:-1] for row in rows], nonnegative=True, equations=[weights_sum_to_one])
 
     def image(self, matrix: MatrixLike, offset: VectorLike | None = None) -> "Polyhedron":
         """The set of all matrix·x + offset."""

@@ -9,8 +9,9 @@ from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import ONE, ZERO, add, apply, dot, primitive, scale, zeros
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, matrix, vector
 from exactbandits.geometry.circuits import circuits
-from exactbandits.geometry.distance import Convex, Distance, Image, distance, distances
+from exactbandits.geometry.distance import Convex, Distance, distance, distances
 from exactbandits.geometry.flat import Flat
+from exactbandits.geometry.image import Image
 from exactbandits.geometry.integer_rows import null_space
 from exactbandits.geometry.norms import leads_positive
 from exactbandits.geometry.outcomes import Outcomes
@@ -64,14 +65,14 @@ class Slice:
 
     @cached_property
     def polyhedron(self) -> Polyhedron:
-        if self._has_independent_points:
+        if self.outcomes.has_independent_points:
             return Polyhedron.from_generators(self.vertices)
         return self.outcomes.polyhedron & self.subspace
 
     @cached_property
     def vertices(self) -> Matrix:
         """The extreme points, in lexicographic order."""
-        if not self._has_independent_points:
+        if not self.outcomes.has_independent_points:
             return tuple(sorted(self.polyhedron.vertices))
         return tuple(sorted(map(self.outcomes.mean, self.weights.distributions)))
 
@@ -109,7 +110,7 @@ class Slice:
         """Return the sine if it is below the ceiling, which is at most 1. A low ceiling spares most of the work."""
         if len(self.weights.rows) in (0, self.outcomes.ambient - 1):
             return None
-        if not self._has_independent_points:
+        if not self.outcomes.has_independent_points:
             return self._sine_from_candidates(ceiling)
         found = simplex_sine(self.weights, ceiling)
         if found is None or found.point is None or found.nearest is None:
@@ -118,10 +119,6 @@ class Slice:
 
     def __repr__(self) -> str:
         return f"<Slice of {self.outcomes!r} by {len(self.equations)} equations>"
-
-    @property
-    def _has_independent_points(self) -> bool:
-        return len(self.outcomes.points) == self.outcomes.ambient
 
     @cached_property
     def _sine(self) -> Sine:

@@ -172,7 +172,7 @@ class SymbolicSlice:
     def sine(self, symbol: Any, interval: Any) -> Piecewise:
         """sin(U♭, D), where D is a simplex."""
         domain, equations, _ = self._moving((), symbol, interval)
-        if isinstance(self.outcomes, Outcomes) and len(self.outcomes.points) > self.outcomes.ambient:
+        if isinstance(self.outcomes, Outcomes) and not self.outcomes.has_independent_points:
             raise Unsupported("the sine is a formula only on a simplex. Use subs for the sine at given values.")
         return _nonempty(moving_sine(domain, equations, self.outcomes.ambient))
 

@@ -216,11 +216,7 @@ class HullBandit:
         if self._parallel is None and self.D_W == 1 and self.outcomes.ambient == 2:
             found = [Structure("single points", None, ONE)]
         is_settled = found[0] is not None and found[0].S_at_least == 1
-        if (
-            not is_settled
-            and isinstance(self.outcomes, Outcomes)
-            and len(self.outcomes.points) == self.outcomes.ambient
-        ):
+        if not is_settled and isinstance(self.outcomes, Outcomes) and self.outcomes.has_independent_points:
             values = self.outcomes.values
             found.append(tree_structure([[tuple(map(values, F)) for F in arm] for arm in self._operators]))
         return [structure for structure in found if structure is not None]
