@@ -12,10 +12,10 @@ from exactbandits.arithmetic.real import Real
 from exactbandits.cli.output import certificate_option, emit, output_options, save_certificate
 from exactbandits.formats.instances import AnyBandit, read_bandit
 from exactbandits.formats.text import show, table
-from exactbandits.imprecise.arm import label
 from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.bounds import THEOREMS, RegretBound, recommended_eta, regret_bound
 from exactbandits.imprecise.parameters import Witnesses
+from exactbandits.imprecise.reading import label
 
 _NUMBERS = ("D_Z", "D_W", "R", "S", "C", "gap", "lipschitz", "horizon", "eta")
 _SHOWN_HYPOTHESES = 30

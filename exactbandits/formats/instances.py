@@ -8,8 +8,9 @@ from exactbandits.formats.files import PathLike, read_json, require_keys
 from exactbandits.formats.results import to_json
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.geometry.slices import Slice
-from exactbandits.imprecise.arm import Arm, label
+from exactbandits.imprecise.arm import Arm
 from exactbandits.imprecise.bandit import Bandit
+from exactbandits.imprecise.reading import label
 from exactbandits.imprecise.rewards import Reward
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from exactbandits.arithmetic.caching import cached_property
-from exactbandits.arithmetic.errors import BadInput, located
+from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import combine, rank
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, listed, matrix, vector
 from exactbandits.imprecise.rewards import Reward
@@ -36,22 +36,6 @@ class Arm:
         return f"<Arm{'' if self.name is None else f' {self.name!r}'} with {len(self.constraints)} constraints>"
 
 
-def label(kind: str, position: int, name: str | None) -> str:
-    """Name an arm or a hypothesis in a message."""
-    return f"{kind} {position}" if name is None else f"{kind} {position} ({name!r})"
-
-
-def checked_arms(arms: Iterable[Arm], outcome_size: int, hypothesis_size: int) -> tuple[Arm, ...]:
-    """Return the arms, once all have the same number of constraints and the shapes that Y and Z call for."""
-    given = tuple(listed(arms, "arms"))
-    if not given or not all(isinstance(arm, Arm) for arm in given):
-        raise BadInput("arms must be a list of at least one Arm.")
-    for x, arm in enumerate(given):
-        with located(label("arm", x, arm.name)):
-            _require_shape(arm, len(given[0].constraints), hypothesis_size, outcome_size)
-    return given
-
-
 def effective_dimension(arms: Sequence[Arm]) -> int:
     """Return D_Z: the dimension of Z, less that of the directions which F ignores (Kosoy, section 5.1)."""
     columns: set[tuple[Fraction, ...]] = set()
@@ -59,17 +43,3 @@ def effective_dimension(arms: Sequence[Arm]) -> int:
         for block in arm.constraints:
             columns.update(zip(*block, strict=True))
     return rank(list(columns)) if columns else 0
-
-
-def _require_shape(arm: Arm, count: int, hypothesis_size: int, outcome_size: int) -> None:
-    if (size := len(arm.reward.pieces[0])) != outcome_size:
-        raise BadInput(f"the reward has {size} entries, but outcomes have {outcome_size} coordinates.")
-    if len(arm.constraints) != count:
-        raise BadInput(f"it has {len(arm.constraints)} constraints, but arm 0 has {count}. All arms share one space W.")
-    for w, block in enumerate(arm.constraints):
-        if not block or len(block) != hypothesis_size or len(block[0]) != outcome_size:
-            raise BadInput(
-                f"constraints[{w}] is {len(block)}×{len(block[0]) if block else 0}, but needs a row for each of the "
-                f"{hypothesis_size} coordinates of a hypothesis and a column for each of the {outcome_size} of an "
-                "outcome. Index it as constraints[w][z][y]."
-            )

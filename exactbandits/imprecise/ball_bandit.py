@@ -13,8 +13,8 @@ from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLi
 from exactbandits.arithmetic.real import Real, sqrt
 from exactbandits.geometry.ball import Ball, BallSlice
 from exactbandits.geometry.outcomes import read_names
-from exactbandits.imprecise.arm import Arm, checked_arms, effective_dimension, label
-from exactbandits.imprecise.builders import read_hypotheses
+from exactbandits.imprecise.arm import Arm, effective_dimension
+from exactbandits.imprecise.reading import pair_label, read_arms, read_hypotheses
 from exactbandits.imprecise.rewards import Reward
 from exactbandits.imprecise.structure import parallel_structure
 
@@ -61,7 +61,7 @@ class BallBandit:
         self.outcomes = ball
         self.hypotheses = read_hypotheses(hypotheses)
         self.hypothesis_names = read_names(hypothesis_names, "hypotheses", len(self.hypotheses))
-        self.arms = checked_arms(arms, ball.ambient, len(self.hypotheses[0]))
+        self.arms = read_arms(arms, ball.ambient, len(self.hypotheses[0]))
         self.D_W = len(self.arms[0].constraints)
         require_within("the number of arms times hypotheses", len(self.arms) * len(self.hypotheses), MAX_BALL_SLICES)
         self._slices = [[self._checked_slice(x, h) for h in range(len(self.hypotheses))] for x in range(len(self.arms))]
@@ -164,8 +164,7 @@ class BallBandit:
         return f"<BallBandit: {len(self.arms)} arms and {len(self.hypotheses)} hypotheses over {self.outcomes!r}>"
 
     def _checked_slice(self, x: int, h: int) -> BallSlice:
-        name = None if self.hypothesis_names is None else self.hypothesis_names[h]
-        with located(f"{label('arm', x, self.arms[x].name)}, {label('hypothesis', h, name)}"):
+        with located(pair_label(self.arms, self.hypothesis_names, x, h)):
             credal = BallSlice(self.outcomes, self.arms[x].operator(self.hypotheses[h]))
             if (found := self.outcomes.ambient - credal.subspace.dimension) < self.D_W:
                 raise BadInput(f"F is not onto: its {self.D_W} constraints have rank {found}. Drop the dependent ones.")

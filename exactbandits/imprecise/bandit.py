@@ -12,7 +12,7 @@ from exactbandits.geometry.norms import Norm
 from exactbandits.geometry.outcomes import Outcomes, read_names
 from exactbandits.geometry.slices import Slice
 from exactbandits.geometry.weights import Weights
-from exactbandits.imprecise.arm import Arm, checked_arms, effective_dimension, label
+from exactbandits.imprecise.arm import Arm, effective_dimension
 from exactbandits.imprecise.gap import find_gap
 from exactbandits.imprecise.images import Columns, Images, images_of
 from exactbandits.imprecise.norms import MaxNorm
@@ -24,6 +24,7 @@ from exactbandits.imprecise.parameters import (
     SineWitness,
     Witnesses,
 )
+from exactbandits.imprecise.reading import pair_label, read_arms
 
 MAX_CREDAL_SETS = 1_000_000
 MAX_OPERATOR_ENTRIES = 30_000_000
@@ -55,7 +56,7 @@ class Bandit:
         if not self.hypotheses:
             raise BadInput("hypotheses: the list is empty. Give at least one.")
         self.hypothesis_names = read_names(hypothesis_names, "hypotheses", len(self.hypotheses))
-        self.arms = checked_arms(arms, outcomes.ambient, len(self.hypotheses[0]))
+        self.arms = read_arms(arms, outcomes.ambient, len(self.hypotheses[0]))
         self.D_W = len(self.arms[0].constraints)
         pairs = len(self.arms) * len(self.hypotheses)
         require_within("the number of arms times hypotheses", pairs, MAX_CREDAL_SETS)
@@ -176,8 +177,7 @@ class Bandit:
                 self._slices[x].append(by_images[images])
 
     def _checked_slice(self, x: int, h: int, weights: Weights) -> Slice:
-        name = None if self.hypothesis_names is None else self.hypothesis_names[h]
-        with located(f"{label('arm', x, self.arms[x].name)}, {label('hypothesis', h, name)}"):
+        with located(pair_label(self.arms, self.hypothesis_names, x, h)):
             if len(weights.rows) < self.D_W:
                 raise BadInput(
                     f"F is not onto: its {self.D_W} constraints have rank {len(weights.rows)}. "

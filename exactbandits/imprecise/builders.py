@@ -12,6 +12,7 @@ from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, list
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.imprecise.arm import Arm
 from exactbandits.imprecise.bandit import Bandit
+from exactbandits.imprecise.reading import read_hypotheses
 from exactbandits.imprecise.rewards import Reward
 
 RewardLike: TypeAlias = Reward | VectorLike
@@ -32,14 +33,6 @@ def make_arms(
         with located(f"arm {x}"):
             arms.append(Arm(*parts))
     return arms
-
-
-def read_hypotheses(hypotheses: MatrixLike) -> Matrix:
-    """Read a list of hypotheses that is not empty."""
-    rows = matrix(hypotheses, "hypotheses")
-    if not rows or not rows[0]:
-        raise BadInput("there must be at least one hypothesis, with at least one coordinate")
-    return rows
 
 
 def point_constraints(outcomes: Outcomes, mean: MatrixLike, hypotheses: Matrix) -> Constraints:

@@ -15,12 +15,13 @@ from exactbandits.arithmetic.real import Real
 from exactbandits.geometry.ball import Ball, BallSlice
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.geometry.slices import Slice
-from exactbandits.imprecise.arm import Arm, label
+from exactbandits.imprecise.arm import Arm
 from exactbandits.imprecise.ball_bandit import BallBandit
 from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.grids import hull_grid
 from exactbandits.imprecise.hull_gap import affine_gap, finds_handover
 from exactbandits.imprecise.hyperplanes import critical_mixtures, largest_dual_norm, least_dual_norm
+from exactbandits.imprecise.reading import label
 from exactbandits.imprecise.structure import Structure, parallel_structure, tree_structure
 
 MAX_HULL_VERTICES = 5_000

@@ -13,7 +13,8 @@ from exactbandits.arithmetic.matrices import ONE, scale, unit, zeros
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, index, listed, matrix, whole_number
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.imprecise.bandit import Bandit
-from exactbandits.imprecise.builders import Constraints, RewardLike, make_arms, point_constraints, read_hypotheses
+from exactbandits.imprecise.builders import Constraints, RewardLike, make_arms, point_constraints
+from exactbandits.imprecise.reading import read_hypotheses
 from exactbandits.lp.games import solve_game
 
 MAX_SEQUENCES = 1_024
