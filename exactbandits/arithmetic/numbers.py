@@ -93,14 +93,14 @@ def rational_text(value: Fraction | int) -> str:
     return numerator if value.denominator == 1 else f"{numerator}/{fmpz(value.denominator)}"
 
 
-def listed(values: object, name: str) -> list[Any] | tuple[Any, ...]:
+def listed(values: Any, name: str) -> list[Any] | tuple[Any, ...]:
     """Return the items of a list, array, DataFrame, sympy matrix or iterator, refusing text and unordered sets."""
     if isinstance(values, list | tuple):
         return values
     if hasattr(values, "to_numpy"):
         values = values.to_numpy()
     if getattr(values, "is_Matrix", False) or getattr(getattr(values, "dtype", None), "char", "") in ("d", "l"):
-        values = values.tolist()  # type: ignore[attr-defined]
+        values = values.tolist()
     if not isinstance(values, Iterable) or isinstance(values, str | bytes | Mapping | Set):
         raise BadInput(f"{name} must be a list, not {reprlib.repr(values)}")
     return list(values)

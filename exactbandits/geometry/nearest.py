@@ -25,7 +25,8 @@ class _Hull:
     def affine_weights(self, support: Sequence[int], target: fmpq_mat) -> list[fmpq]:
         """Return the weights of the nearest point to `target` in the flat of these affinely independent points."""
         chosen = fmpq_mat([self._rows[i] for i in support])
-        system = [[*row, 1] for row in (chosen * chosen.transpose()).tolist()] + [[1] * len(support) + [0]]
+        system = [[*row, fmpq(1)] for row in (chosen * chosen.transpose()).tolist()]
+        system.append([fmpq(1)] * len(support) + [fmpq(0)])
         sides = fmpq_mat(len(system), 1, [*(chosen * target).entries(), 1])
         return list(fmpq_mat(system).solve(sides).entries())[:-1]
 

@@ -248,11 +248,11 @@ class Polyhedron:
         other = self._other
         if self._by_generators:
             points = sum(1 << k for k, row in enumerate(other.cuts) if row[-1])
-            return [row for row, zeros in zip(other.rays, other.zeros, strict=True) if zeros & points]
+            return [row for row, on in zip(other.rays, other.zeros, strict=True) if on & points]
         touched = 0
-        for row, zeros in zip(other.rays, other.zeros, strict=True):
+        for row, on in zip(other.rays, other.zeros, strict=True):
             if row[-1]:
-                touched |= zeros
+                touched |= on
         return [residue(other.cuts[k], self._equations) for k in other.facets() if touched >> k & 1]
 
     @cached_property

@@ -109,7 +109,7 @@ def patient(steps: int = 2) -> HullBandit:
         for d in doses
     ]
     rewards = [[1 - (d + sum(symptoms)) / 2 for symptoms in cube_grid(3, 1)] for d in doses]
-    corners, names = [(1, *corner) for corner in cube_grid(5, 1)], [f"dose {d}" for d in doses]
+    corners, names = [(ONE, *corner) for corner in cube_grid(5, 1)], [f"dose {d}" for d in doses]
     return HullBandit.of(conditional_tree((2, 2, 2), conditionals, rewards, corners, names))
 
 
@@ -219,7 +219,7 @@ def cone(D: int = 4, alpha: Number = "1/4", steps: int = 1) -> Bandit:
     if not slant:
         raise BadInput("alpha must be above 0")
     sphere = _as_arms(sphere_grid(size, steps))
-    body = Outcomes([unit(size + 2, 0), *((0, 1, *u) for u in sphere)], (1, 1, *zeros(size)))
+    body = Outcomes([unit(size + 2, 0), *((ZERO, ONE, *u) for u in sphere)], (1, 1, *zeros(size)))
     arms = [Arm((0, 0, *x), [identity(size + 2)]) for x in sphere]
     return Bandit(body, arms, [(1 - slant, -slant, *scale(2 * slant, u)) for u in sphere])
 

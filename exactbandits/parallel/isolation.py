@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection, Pipe
-from typing import Any, Generic, NoReturn, TypeVar
+from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 
 from exactbandits.arithmetic.errors import ExactBanditsError
 
@@ -26,9 +26,16 @@ class TimedOut(Crashed):
     """An isolated call was stopped at its time limit."""
 
 
+class _Failure(NamedTuple):
+    """Why a call has no result. It is text, since a user's exception need not pickle."""
+
+    reason: str
+
+
 def call_isolated(work: Callable[[], Result], seconds: float) -> Result:
     """Return `work()`, computed in a forked copy of this process that lives at most `seconds`."""
-    with closing(Isolated(lambda _: work())) as isolated:
+    isolated: Isolated[None, Result] = Isolated(lambda _: work())
+    with closing(isolated):
         return isolated.call(None, seconds)
 
 
@@ -49,30 +56,32 @@ class Isolated(Generic[Argument, Result]):
         caught.
         """
         if seconds is None or not hasattr(os, "fork"):
-            is_done, result = _attempt(self._function, argument)
+            answer = _attempt(self._function, argument)
         else:
-            is_done, result = self._in_child(argument, seconds)
-        if not is_done:
-            raise Crashed(result)
-        return result  # type: ignore[no-any-return]
+            answer = self._in_child(argument, seconds)
+        if isinstance(answer, _Failure):
+            raise Crashed(answer.reason)
+        return answer
 
     def close(self) -> None:
         if self._child is not None:
             self._reap(*self._child)
 
-    def _in_child(self, argument: Argument, seconds: float) -> tuple[bool, Any]:
+    def _in_child(self, argument: Argument, seconds: float) -> Result | _Failure:
         self._child = child, line = self._child or _fork(self._function)
         is_late = False
         with suppress(EOFError, OSError):
             line.send((argument, seconds))
-            if not (is_late := not line.poll(min(seconds + _GRACE, 1e6))):
-                return line.recv()  # type: ignore[no-any-return]
+            is_late = not line.poll(min(seconds + _GRACE, 1e6))
+            if not is_late:
+                answer: Result | _Failure = line.recv()
+                return answer
         status = self._reap(child, line)
         if status == -signal.SIGINT:
             raise KeyboardInterrupt
         if is_late or status == -signal.SIGALRM:
             raise TimedOut(f"no answer in {seconds:g} s")
-        return False, f"the process died: {signal.strsignal(-status) if status < 0 else f'exit status {status}'}"
+        return _Failure(f"the process died: {signal.strsignal(-status) if status < 0 else f'exit status {status}'}")
 
     def _reap(self, child: int, line: Connection) -> int:
         """End the child and return its exit status. One that is already exiting keeps the status that it had."""
@@ -82,12 +91,12 @@ class Isolated(Generic[Argument, Result]):
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
-def _attempt(function: Callable[[Any], object], argument: object) -> tuple[bool, Any]:
+def _attempt(function: Callable[[Argument], Result], argument: Argument) -> Result | _Failure:
     try:
-        return True, function(argument)
+        return function(argument)
     except (Exception, SystemExit) as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
-        return False, f"{type(error).__name__}: {error} ({os.path.basename(frame.filename)}, line {frame.lineno})"
+        return _Failure(f"{type(error).__name__}: {error} ({os.path.basename(frame.filename)}, line {frame.lineno})")
 
 
 def _fork(function: Callable[[Any], object]) -> tuple[int, Connection]:

@@ -34,8 +34,9 @@ def plot_credal_set(credal: Slice | BallSlice, axes: "Axes | None" = None) -> "A
     draw_hull(axes, corners, facecolor=("C0", 0.3), edgecolor="C0", linewidth=3, label="credal set")
     for position, point in enumerate(outcomes.points):
         name = inert(outcomes.names[position]) if outcomes.names else f"outcome {position}"
-        axes.plot(*at(point), ".", color="0.4")
-        axes.annotate(name, tuple(at(point)), (0, 5), textcoords="offset points", ha="center", parse_math=False)  # type: ignore[arg-type]
+        x, y = at(point)
+        axes.plot(x, y, ".", color="0.4")
+        axes.annotate(name, (x, y), (0, 5), textcoords="offset points", ha="center", parse_math=False)
     if sine.point is not None and sine.nearest is not None:
         to_body = distance(sine.point, outcomes.polyhedron, outcomes.norm)
         for end, length, what, style in [

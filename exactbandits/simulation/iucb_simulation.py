@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
+from typing import cast
 
 from exactbandits.arithmetic.errors import Unsupported
 from exactbandits.arithmetic.matrices import scale
-from exactbandits.arithmetic.numbers import Number, VectorLike, whole_number
+from exactbandits.arithmetic.numbers import Matrix, Number, VectorLike, whole_number
 from exactbandits.arithmetic.real import Real, sqrt
 from exactbandits.geometry.polyhedron import Polyhedron
 from exactbandits.imprecise.bandit import Bandit
@@ -111,7 +112,7 @@ def _simulation(learner: IUCB, environment: CredalEnvironment, horizon: int, see
 def _survives(truth: Hypothesis, survivors: Survivors) -> bool:
     if isinstance(truth, int) or not survivors:
         return truth in survivors
-    return truth in Polyhedron.from_generators(survivors)  # type: ignore[arg-type]
+    return truth in Polyhedron.from_generators(cast(Matrix, survivors))
 
 
 def _advice(learner: IUCB, environment: CredalEnvironment, retune: bool) -> Advice:

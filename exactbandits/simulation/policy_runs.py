@@ -1,10 +1,9 @@
 """Runs of EXP4 and OSMD, with the bounds of Eldowa et al."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from math import inf
-from typing import Any
 
 from exactbandits.arithmetic.errors import Undecided
 from exactbandits.arithmetic.numbers import Number, whole_number
@@ -62,7 +61,8 @@ def simulate_exp4(
     curve = regret_curve(Exp4Simulation(environment, rate, horizon, seed), horizon, checkpoints)
     is_tuned = eta is None or not policies.S_star or _proved_equal(rate, exp4_rate(policies, horizon))
     at_eta = log(policies.N) / rate + rate * horizon * policies.S_star / 2 if rate else None
-    return _result(environment, seed, curve, rate, ("Theorem 1", exp4_bound, is_tuned), bound_at_eta=at_eta)
+    bound = exp4_bound(policies, horizon) if is_tuned else None
+    return _result(environment, seed, curve, rate, "Theorem 1", bound, at_eta)
 
 
 def simulate_osmd(
@@ -81,11 +81,9 @@ def simulate_osmd(
     learner = Osmd(policies, horizon, eta)
     curve = regret_curve(RoundByRound(learner, environment, seed), horizon, checkpoints)
     is_tuned = eta is None or not policies.S_star or _proved_equal(learner.stated_eta, osmd_rate(policies, horizon))
-    extras = {
-        "bound_at_eta": learner.regret_bound(horizon) if learner.eta else None,
-        "sampler_version": SAMPLER_VERSION,
-    }
-    return _result(environment, seed, curve, Real(learner.eta), ("Theorem 2", osmd_bound, is_tuned), **extras)
+    at_eta = learner.regret_bound(horizon) if learner.eta else None
+    bound = osmd_bound(policies, horizon) if is_tuned else None
+    return _result(environment, seed, curve, Real(learner.eta), "Theorem 2", bound, at_eta, SAMPLER_VERSION)
 
 
 def _environment(policies: PoliciesLike, losses: LossesLike, horizon: int, trace: bool) -> BernoulliLosses | LossTable:
@@ -108,12 +106,15 @@ def _result(
     seed: int,
     curve: Curve,
     eta: Real,
-    theorem: tuple[str, Callable[..., Real], bool],
-    **extras: Any,
+    theorem: str,
+    bound: Real | None,
+    bound_at_eta: Real | None,
+    sampler_version: int | None = None,
 ) -> PolicyRun:
-    (horizon, regret), (name, bound_of, is_tuned) = curve[-1], theorem
-    extremes, value = environment.regret_range(horizon), bound_of(environment.policies, horizon) if is_tuned else inf
-    reason = None if is_tuned else f"{name} is about its own learning rate only"
+    """Report a run. `bound` is None where η is not the theorem's."""
+    horizon, regret = curve[-1]
+    extremes, value = environment.regret_range(horizon), inf if bound is None else bound
+    reason = f"{theorem} is about its own learning rate only" if bound is None else None
     return PolicyRun(
         horizon=horizon,
         seed=seed,
@@ -124,7 +125,8 @@ def _result(
         policy_counts=tuple(environment.counts),
         arm_counts=tuple(environment.arm_counts),
         total_loss=Fraction(environment.total_loss),
-        bound=RegretBound(value, f"Eldowa et al., {name}", eta, is_tuned, reason, value >= extremes[1]),
+        bound=RegretBound(value, f"Eldowa et al., {theorem}", eta, bound is not None, reason, value >= extremes[1]),
         history=None if environment.history is None else tuple(environment.history),
-        **extras,
+        bound_at_eta=bound_at_eta,
+        sampler_version=sampler_version,
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 from exactbandits.arithmetic.errors import BadInput, located
 from exactbandits.arithmetic.matrices import apply, transpose
@@ -83,7 +83,7 @@ def simulate_game_ucb(
         game = RepeatedGame(rows, opponent)
     run, entries = simulate(learner, game, N, seed, checkpoints), len(rows) * len(rows[0])
     bound = 4 * sqrt(entries * N * log(2 * entries * N**2)) + 2
-    return _result(run, game, "2.7", bound, pair_counts=tuple(map(tuple, game.pair_counts)))
+    return _result(run, game, "2.7", bound)
 
 
 def _best_response(columns: Matrix, learner: GameUcb) -> int:
@@ -91,12 +91,12 @@ def _best_response(columns: Matrix, learner: GameUcb) -> int:
     return payoffs.index(min(payoffs))
 
 
-def _result(run: Run, played: BernoulliRewards | RepeatedGame, theorem: str, bound: Real, **extras: Any) -> RewardRun:
+def _result(run: Run, played: BernoulliRewards | RepeatedGame, theorem: str, bound: Real) -> RewardRun:
     is_vacuous = bound >= played.regret_range(run.horizon)[1]
     return RewardRun(
         **vars(run),
         arm_counts=tuple(played.counts),
         total_reward=Fraction(played.total_reward),
         bound=RegretBound(bound, f"Kosoy, Theorem {theorem}", None, True, None, is_vacuous),
-        **extras,
+        pair_counts=tuple(map(tuple, played.pair_counts)) if isinstance(played, RepeatedGame) else None,
     )

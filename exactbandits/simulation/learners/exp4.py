@@ -54,7 +54,7 @@ class Exp4:
     def summary(self) -> Hashable:
         return tuple(self._path.pulls)
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Exp4":
+    def __deepcopy__(self, memo: object) -> "Exp4":
         """Copy the pulls alone. Earlier rounds' probabilities stay valid, since pulls are only ever appended."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), _path=replace(self._path, pulls=self._path.pulls.copy()))

@@ -5,7 +5,6 @@ from copy import copy
 from fractions import Fraction
 from functools import partial, reduce
 from math import ceil
-from typing import Any
 
 from flint import arb
 
@@ -88,7 +87,7 @@ class Osmd:
     def summary(self) -> Hashable:
         return tuple(self._mixture.items())
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Osmd":
+    def __deepcopy__(self, memo: object) -> "Osmd":
         return copy(self)  # the state is replaced, never changed in place
 
 
