@@ -142,7 +142,8 @@ class Computed(Node):
 
     def closed_form(self) -> "Term | None":
         if not hasattr(self, "_closed_form"):
-            found = self.parts[1] and self.parts[1]()
+            find = self.parts[1]
+            found = None if find is None else find()
             self._closed_form: Term | None = None if found is None else found.term
         return self._closed_form
 

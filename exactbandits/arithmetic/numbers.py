@@ -65,8 +65,8 @@ def _parse(text: str) -> Fraction:
     if exponent:
         size = _integer(exponent)
         require_within(f"the exponent of {reprlib.repr(text)}", size, MAX_EXPONENT)
-        shift += size if exponent_sign in "+" else -size
-    numerator = _integer(whole + places) * (1 if sign in "+" else -1)
+        shift += size if exponent_sign in ("", "+") else -size
+    numerator = _integer(whole + places) * (1 if sign in ("", "+") else -1)
     denominator = _integer(divisor) if divisor else 1
     if denominator == 0:
         raise BadInput(f"{reprlib.repr(text)} divides by zero")

@@ -91,7 +91,9 @@ class Piecewise:
         """Return a point of the domain, a rational one if it holds an interval, or None if it is empty."""
         inside = [s for s, cell in zip(_samples(self.points), self.cells, strict=True) if cell is not None]
         point = min(inside, key=lambda sample: isinstance(sample, Algebraic), default=None)
-        return None if point is None else point.value if isinstance(point, Algebraic) else Real(point)
+        if point is None:
+            return None
+        return point.value if isinstance(point, Algebraic) else Real(point)
 
     def where(self, condition: "Piecewise", signs: Sequence[int] = (0, 1)) -> "Piecewise":
         """Restrict to where `condition` has one of these signs. By default, to where it is nonnegative."""
@@ -147,7 +149,8 @@ class Piecewise:
             for k, closed, strict in ((i - 1, sympy.Ge, sympy.Gt), (i, sympy.Le, sympy.Lt)):
                 if 0 <= k < len(ends):
                     owns = k not in taken and _agree(formula, self.cells[2 * k + 1], self.points[k])
-                    taken |= {k} if owns else set()
+                    if owns:
+                        taken.add(k)
                     conditions.append((closed if owns else strict)(x, ends[k]))
             branches.append((formula.to_sympy(x), sympy.And(*conditions)))
         alone = [

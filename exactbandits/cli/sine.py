@@ -22,7 +22,7 @@ def command(path: str, plot: str | None, certificate: str | None, as_json: bool,
     credal = read_slice(path)
     with located(path):
         found = credal.sine()
-    report = {"sine": found.value} | {key: getattr(found, key, None) for key in ("point", "nearest")}
+    report = {"sine": found.value, "point": found.point, "nearest": found.nearest}
     save_certificate(certificate, credal)
     if plot is not None:
         save_picture(plot_credal_set(credal), plot)

@@ -33,6 +33,6 @@ def command(certificate: str, steps: int, as_json: bool) -> None:
     """Check CERTIFICATE, and say what it proves or which rule it breaks. A rejection has exit status 1."""
     with reading(certificate):
         verdict = verify(certificate, steps)
-    emit(dataclasses.asdict(verdict), verdict.__str__, as_json)
+    emit(dataclasses.asdict(verdict), lambda: str(verdict), as_json)
     if not verdict:
         raise click.exceptions.Exit(1)

@@ -48,8 +48,8 @@ class Example:
 
     def settings(self, given: Mapping[str, str]) -> dict[str, str]:
         """Spell every parameter's value: the given one, or else its default."""
-        for key in given.keys() - self.defaults.keys():
-            raise BadInput(f"there is no parameter {reprlib.repr(key)}. The parameters are {', '.join(self.defaults)}.")
+        if unknown := [reprlib.repr(key) for key in given if key not in self.defaults]:
+            raise BadInput(f"there is no parameter {unknown[0]}. The parameters are {', '.join(self.defaults)}.")
         return {key: given.get(key, _spelled(default)) for key, default in self.defaults.items()}
 
     def instance(self, given: Mapping[str, str]) -> Any:

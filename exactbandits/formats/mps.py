@@ -182,8 +182,9 @@ class _Reader:
             len(fields) == 2 and not valued and (fields[1] in self._columns or fields[0] not in self._columns)
         ):
             self._require_one_set(fields.pop(0))
-        if not valued < len(fields) <= 2 or fields[0] not in self._columns:
-            raise BadInput(f"a {kind} bound must name a column listed under COLUMNS{', and then a number' * valued}.")
+        if not (2 if valued else 1) <= len(fields) <= 2 or fields[0] not in self._columns:
+            number = ", and then a number" if valued else ""
+            raise BadInput(f"a {kind} bound must name a column listed under COLUMNS{number}.")
         column = fields[0]
         if kind in ("LO", "FX", "FR", "MI"):
             self._lower[column] = self._bound(fields[1], "-") if valued else None

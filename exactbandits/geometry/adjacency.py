@@ -112,7 +112,7 @@ def _edge_keys(zeros: Bitsets, rays: Indices, needed: int) -> tuple[Indices, Bit
 
 def _mixed(words: Bitsets, salt: Bitsets) -> Bitsets:
     """A hash of each word. The arithmetic wraps around on purpose."""
-    return (words ^ words >> 32) * (salt | 1)
+    return (words ^ (words >> 32)) * (salt | 1)
 
 
 def _maximal(zeros: Bitsets, rays: Indices, others: Indices, wanted: NDArray[np.bool_], spend: Spend) -> Pairs:
@@ -136,7 +136,7 @@ def _maximal(zeros: Bitsets, rays: Indices, others: Indices, wanted: NDArray[np.
         spend(4 * step * len(pending) * len(zeros))
         rivals = np.minimum(start + np.arange(step)[:, None], stop - 1)
         own = shared.take(pending, axis=1)[:, None]
-        kept[pending] = ~(shared.take(rivals, axis=1) & own == own).all(axis=0).any(axis=0)
+        kept[pending] = ~((shared.take(rivals, axis=1) & own) == own).all(axis=0).any(axis=0)
         start = start + step
     return rays[kept], others[kept]
 

@@ -99,7 +99,7 @@ class RayArrays:
         zeros[:, len(kept) :] &= self.zeros.take(y, axis=1)
         if position // 64 == len(zeros):
             zeros = np.concatenate([zeros, np.zeros_like(zeros[:1])])
-        bit = np.uint64(1 << position % 64)
+        bit = np.uint64(1 << (position % 64))
         zeros[-1, : len(kept)] |= bit * (signs[kept] == 0)
         zeros[-1, len(kept) :] |= bit
         self.zeros = zeros

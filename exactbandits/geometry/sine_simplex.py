@@ -72,7 +72,8 @@ class _Search:
         width, shape = corner.width, (corner.edge_count, len(corner.rows[0]))
         batch = self._waiting[shape]
         for position, w in enumerate(corner.rows):
-            length, depth = sum(map(abs, w)), 2 * w[0] if width == 1 else sum(w[:width]) + sum(map(abs, w[:width]))
+            length = sum(map(abs, w))
+            depth = 2 * w[0] if width == 1 else sum(w[:width]) + sum(map(abs, w[:width]))
             if length * denominator > depth * numerator:
                 batch.append(Term(corner, position, length, depth))
                 if len(batch) * shape[0] * shape[1] > _BATCH_ENTRIES:
@@ -129,7 +130,8 @@ def _upper_bounds(batch: list[Term], floor: float) -> Doubles:
         if position >= count:
             rows.append(corner.rows[position])
         places.append((start, start + position if position < count else len(rows) - 1))
-    unit = np.array([[x / length for x in row] for row in rows for length in [sum(map(abs, row))]])
+    lengths = [sum(map(abs, row)) for row in rows]
+    unit = np.array([[x / length for x in row] for row, length in zip(rows, lengths, strict=True)])
     first, own = np.array(places).T
     edges, starts = unit[first[:, None] + np.arange(count)], unit[own]
     depths = np.array([term.depth / term.length for term in batch])

@@ -78,11 +78,13 @@ class SymbolicSubspace:
 
     @property
     def basis(self) -> Formulas:
-        return self._independent_rows_and_kernel[self.is_kernel]
+        rows, kernel = self._independent_rows_and_kernel
+        return kernel if self.is_kernel else rows
 
     @property
     def equations(self) -> Formulas:
-        return self._independent_rows_and_kernel[not self.is_kernel]
+        rows, kernel = self._independent_rows_and_kernel
+        return rows if self.is_kernel else kernel
 
     @property
     def dimension(self) -> int:

@@ -106,12 +106,12 @@ def bilinear_arms(
     F: Any, z: Sequence[Any], y: Sequence[Any], reward: Any, arms: Iterable[Mapping[Any, Any]] = ({},)
 ) -> list[Arm]:
     """Read arms off sympy formulas, for any kind of bandit. The arguments are as in `bilinear_bandit`."""
+    from sympy import Max
+
     from exactbandits.arithmetic.formulas import coefficients, formulas, substitute
 
-    components, pieces = (
-        formulas(F, "F"),
-        formulas(getattr(reward, "args", ()) if _is_max(reward) else reward, "reward"),
-    )
+    components = formulas(F, "F")
+    pieces = formulas(reward.args if isinstance(reward, Max) else reward, "reward")
     z, y = listed(z, "z"), listed(y, "y")
     products = [(left, right) for left in z for right in y]
     built = []
@@ -123,12 +123,6 @@ def bilinear_arms(
                 rows = [coefficients(piece, [(symbol,) for symbol in y]) for piece in substitute(pieces, values)]
             built.append(Arm(Reward(rows), [in_rows(part, len(y)) for part in flat]))
     return built
-
-
-def _is_max(formula: Any) -> bool:
-    import sympy
-
-    return isinstance(formula, sympy.Max)
 
 
 def bilinear_bandit(

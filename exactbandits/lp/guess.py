@@ -148,10 +148,8 @@ def _scaling(
         row_counts, column_counts = np.bincount(row_of, minlength=height), np.bincount(column_of, minlength=width)
         for _ in range(_FITTING_PASSES):
             means = np.bincount(row_of, exponents - units[column_of], height) / np.maximum(row_counts, 1)
-            units, before = (
-                np.bincount(column_of, exponents - means[row_of], width) / np.maximum(column_counts, 1),
-                units,
-            )
+            before = units
+            units = np.bincount(column_of, exponents - means[row_of], width) / np.maximum(column_counts, 1)
             if np.abs(units - before).max() < 0.02:
                 break
         row_shifts = _peaks(exponents - np.rint(units).astype(np.int64)[column_of], row_of, height)

@@ -62,8 +62,12 @@ def sweep(domain: Piecewise, solve: Callable[[Probe], Formula]) -> Piecewise:
         if left != sample:
             before[right or high] = formula
             at.update({end: formula for end in (left or low, right or high) if end not in singular})
-        waiting += [(low, left)] * (left is not None) + [(right, high)] * (right is not None)
-        cuts.update(root for root in (left, right) if root is not None)
+        if left is not None:
+            waiting.append((low, left))
+            cuts.add(left)
+        if right is not None:
+            waiting.append((right, high))
+            cuts.add(right)
         require_within("the number of pieces", len(cuts), MAX_PIECES)
     points = sorted(cuts)
 

@@ -20,11 +20,9 @@ Status = Literal["optimal", "infeasible", "unbounded"]
 
 def _ratio(numerator: int, denominator: int) -> Fraction:
     # Python's gcd is quadratic.
-    return (
-        to_fraction(fmpq(numerator, denominator))
-        if denominator.bit_length() > 500
-        else Fraction(numerator, denominator)
-    )
+    if denominator.bit_length() > 500:
+        return to_fraction(fmpq(numerator, denominator))
+    return Fraction(numerator, denominator)
 
 
 class Vertex(NamedTuple):
@@ -140,6 +138,5 @@ class Solution(Displayed):
         return {"value": self.value, "point": self.point, "duals": self.duals} if self.status == "optimal" else {}
 
     def __repr__(self) -> str:
-        return f"<Solution: {self.status}" + (
-            f", value {rational_text(self.value)}>" if self.status == "optimal" else ">"
-        )
+        value = f", value {rational_text(self.value)}" if self.status == "optimal" else ""
+        return f"<Solution: {self.status}{value}>"

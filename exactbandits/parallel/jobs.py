@@ -28,7 +28,7 @@ def open_executor(workers: int | None = None, scheduler: str | None = None) -> I
     One worker needs no pool, and gives None. Leaving the block stops unfinished work.
     Inside it Ctrl-C raises KeyboardInterrupt, so that the caller can keep what has finished.
     """
-    workers = os.cpu_count() or 1 if workers is None else whole_number(workers, "workers", 1)
+    workers = (os.cpu_count() or 1) if workers is None else whole_number(workers, "workers", 1)
     require_within("the number of workers", workers, MAX_WORKERS)
     with _catchable_interrupt():
         if scheduler is not None:

@@ -1,8 +1,8 @@
 """The worst nature for a learner at a small horizon, by backward induction.
 
 From a state, nature sees the arm and picks a distribution on the listed outcomes with its mean in the true credal
-set. The reward still to come is linear in that distribution, so an extreme one is worst. The thesis lets nature use
-all of D, so the regret found here is a lower bound on the thesis's expected regret.
+set. The reward still to come is linear in that distribution, so an extreme one is worst. Kosoy lets nature use
+all of D, so the regret found here is a lower bound on the expected regret as defined there.
 """
 
 from dataclasses import dataclass, field

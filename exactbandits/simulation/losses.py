@@ -46,7 +46,7 @@ class PolicyEnvironment(Score):
     """Draws the arm of the policy played, and counts. `history` records (policy, (arm, loss)) once it is a list."""
 
     def __init__(self, policies: PolicySet) -> None:
-        Score.__init__(self, policies.N)
+        super().__init__(policies.N)
         self.policies = policies
         self.arm_counts = [0] * policies.K
         self.total_loss: Loss = 0
@@ -79,7 +79,7 @@ class BernoulliLosses(GapScore, PolicyEnvironment):
     """
 
     def __init__(self, policies: PoliciesLike, means: VectorLike) -> None:
-        PolicyEnvironment.__init__(self, as_policy_set(policies))
+        super().__init__(as_policy_set(policies))
         self.means = read_means(means, 0, 1)
         if len(self.means) != self.policies.K:
             raise BadInput(f"there are {len(self.means)} means, but the policies have {self.policies.K} arms")

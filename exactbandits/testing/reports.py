@@ -30,8 +30,10 @@ class Finding:
 
     def __str__(self) -> str:
         lines = [f"{self.kind}: {inert(self.error.detail)}", *(f"  {k} = {v!r}" for k, v in self.inputs.items())]
-        if isinstance(self.expected, list) or self.actual is None:
-            lines += [f"  returned {self.actual!r}"] * (self.actual is not None) + [f"  expected {self.expected!r}"]
+        if self.actual is None:
+            lines.append(f"  expected {self.expected!r}")
+        elif isinstance(self.expected, list):
+            lines += [f"  returned {self.actual!r}", f"  expected {self.expected!r}"]
         return "\n".join(lines)
 
 
@@ -87,8 +89,10 @@ def finding_of(subject: Subject, trial: Trial) -> Finding:
 def _test(subject: Subject, inputs: Mapping[str, Any], error: Error) -> str:
     name, preamble = _reference(subject.function)
     options = subject.tolerance.keywords()
-    options += [f'dtype="{subject.form.name}"'] * (subject.form.name != "float64")
-    options += [f"seconds={subject.seconds!r}"] * (error.kind == "hang" or subject.seconds is None)
+    if subject.form.name != "float64":
+        options.append(f'dtype="{subject.form.name}"')
+    if error.kind == "hang" or subject.seconds is None:
+        options.append(f"seconds={subject.seconds!r}")
     call = ", ".join([name, f'"{subject.task.name}"', "inputs", *options])
     lines = [
         f"def test_{subject.task.name}_{error.kind}():",

@@ -60,7 +60,11 @@ class Runs(Parameter):
         if any(len(run) not in (2, 3) for run in runs):
             raise BadInput("each entry must be (arm, value), or (arm, value, repeats)")
         history = tuple(
-            (whole_number(arm, "an arm"), Parameter("value").read(x, form, {}), whole_number([*rest, 1][0], "repeats"))
+            (
+                whole_number(arm, "an arm"),
+                Parameter("value").read(x, form, {}),
+                whole_number(rest[0] if rest else 1, "repeats"),
+            )
             for arm, x, *rest in runs
         )
         require_within("the number of rounds", sum(repeats for *_, repeats in history), MAX_ROUNDS)

@@ -87,7 +87,7 @@ def prove(model: BallModel, weights: Array, bits: int) -> Enclosure | None:
         return None
     parts = [tuple(map(int, weight.man_exp())) for weight in rounded]
     last = min(mantissa.bit_length() + exponent for mantissa, exponent in parts) - bits - 8
-    integers = [m << e - last if e >= last else m >> last - e for m, e in parts]
+    integers = [m << (e - last) if e >= last else m >> (last - e) for m, e in parts]
     total, unit = sum(integers), model.prover.unit
     surveyed = model.survey([arb(integer) / total for integer in integers], unit * _RIVALRY)
     if surveyed is None:

@@ -29,7 +29,7 @@ class Screen:
         depths = ((1 - scaled.heights) * _ONE).astype(np.int64)
         self.least_depths, most = np.maximum(depths - 1, 0), depths + 2
         rho, w = ((values * _ONE).astype(np.int64) + 2 for values in (scaled.rho, scaled.w))
-        cells = np.minimum((most * rho >> 2 * _BITS - _TABLE_BITS) + 1, 1 << _TABLE_BITS)
+        cells = np.minimum(((most * rho) >> (2 * _BITS - _TABLE_BITS)) + 1, 1 << _TABLE_BITS)
         self.offsets = (((most * most * _table_of_g()[cells]) >> 2 * _BITS) + 1) @ w
 
     def may_exceed(self, log_centre: dict[int, arb], threshold: arb) -> NDArray[np.bool_]:

@@ -132,6 +132,6 @@ class Hull:
         spare = min(masses).bit_length() - self._mass_bits
         if 0 <= spare < 64:
             return mixture, masses
-        shifted = {i: weight << 32 - spare if spare < 0 else weight >> spare - 32 for i, weight in mixture.items()}
+        shifted = {i: weight << (32 - spare) if spare < 0 else weight >> (spare - 32) for i, weight in mixture.items()}
         mixture = {i: weight for i, weight in shifted.items() if weight}
         return mixture, self.masses(mixture)
