@@ -1,7 +1,7 @@
 """Options and printing that the commands share."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import click
@@ -15,6 +15,13 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 certificate_option = click.option(
     "--certificate", metavar="FILE", help="Write a certificate of the result, for `exactbandits verify`."
 )
+
+
+def with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+    """Add options to a command. Its help lists them in this order."""
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 def output_options(command: Command) -> Command:

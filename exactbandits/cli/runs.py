@@ -10,7 +10,7 @@ import click
 
 from exactbandits.arithmetic.decimals import to_decimal
 from exactbandits.arithmetic.errors import BadInput
-from exactbandits.cli.output import Command, emit, output_options
+from exactbandits.cli.output import Command, emit, output_options, with_options
 from exactbandits.formats.runs import write_runs
 from exactbandits.formats.text import table
 from exactbandits.imprecise.bounds import RegretBound
@@ -42,10 +42,7 @@ _OPTIONS = [
 
 def run_options(command: Command) -> Command:
     """Add the shared options. The command takes them as `**options`, and hands them to `execute`."""
-    command = output_options(command)
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+    return with_options(output_options(command), _OPTIONS)
 
 
 def bound_rows(bound: RegretBound) -> list[tuple[str, object]]:
@@ -96,7 +93,7 @@ def _execute_once(
     if options["workers"] is not None or options["scheduler"] is not None:
         raise BadInput("--workers and --scheduler share out many runs: add --runs N")
     run = simulate(seed=options["seed"])
-    whole = {"horizon": run.horizon, "seed": run.seed, "regret": run.regret, **report(run), "curve": run.curve}
+    whole = {"horizon": run.horizon, **_run_report(run, report)}
     emit(
         whole,
         lambda: for_people(run) + _curve_text(run.curve, "regret", options),
@@ -111,11 +108,15 @@ def _execute_many(
 ) -> Runs[AnyRun]:
     where = {name: options[name] for name in ("confidence", "workers", "scheduler")}
     batch = simulate_many(simulate, options["runs"], options["seed"], **where)
-    each = [{"seed": run.seed, "regret": run.regret, **report(run), "curve": run.curve} for run in batch.runs]
+    each = [_run_report(run, report) for run in batch.runs]
     whole = vars(batch) | {"interrupted": batch.interrupted, "runs": each}
     curve = partial(_curve_text, batch.mean_curve, "mean regret", options)
     emit(whole, lambda: _batch_text(batch) + curve(), options["as_json"], options["digits"])
     return batch
+
+
+def _run_report(run: AnyRun, report: Callable[[AnyRun], Mapping[str, object]]) -> dict[str, object]:
+    return {"seed": run.seed, "regret": run.regret, **report(run), "curve": run.curve}
 
 
 def _batch_text(batch: Runs[Any]) -> str:

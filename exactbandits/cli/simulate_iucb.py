@@ -31,8 +31,8 @@ def command(path: str, truth: str, eta: str | None, nature: str, blocks: bool, *
     bandit: Any = read_bandit(path)  # the simulation says why, if it cannot run this kind
     hypothesis = truth.split(",") if "," in truth else truth
     simulate = partial(simulate_iucb, bandit, hypothesis, eta=eta, nature=nature, blocks=blocks)
-    text = partial(_text, [arm.name for arm in bandit.arms])
-    execute(simulate, _report, text, options, partial(plot_confidence_sets, bandit))
+    for_people = partial(_for_people, [arm.name for arm in bandit.arms])
+    execute(simulate, _report, for_people, options, partial(plot_confidence_sets, bandit))
 
 
 def _report(run: IUCBRun) -> dict[str, object]:
@@ -44,7 +44,7 @@ def _cycle_report(cycle: Cycle) -> dict[str, object]:
     return {key: value for key, value in vars(cycle).items() if key != ("sum" if cycle.counts else "counts")}
 
 
-def _text(arm_names: Sequence[str | None], run: IUCBRun) -> str:
+def _for_people(arm_names: Sequence[str | None], run: IUCBRun) -> str:
     bound = run.bound
     verdict = (
         f"{show(bound.value)}{' (vacuous)' if bound.vacuous else ''}" if bound.applies else f"none: {bound.reason}"

@@ -8,7 +8,7 @@ import click
 
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.table import Table
-from exactbandits.cli.output import Command
+from exactbandits.cli.output import Command, with_options
 from exactbandits.formats.cells import DECIMAL_MARKS
 from exactbandits.formats.tables import read_table
 
@@ -17,22 +17,13 @@ def table_options(prefix: str = "") -> Callable[[Command], Command]:
     """Add `--header`, `--labels` and `--decimal`. A command that reads two tables gives the second's a prefix."""
     options = [
         click.option(
-            f"--{prefix}decimal", type=click.Choice(list(DECIMAL_MARKS)), help="The decimal mark, if unclear."
-        ),
-        *(
-            click.option(
-                f"--{prefix}{name}/--{prefix}no-{name}", default=None, help=f"Whether the first {line} holds names."
-            )
-            for name, line in [("labels", "column"), ("header", "row")]
-        ),
+            f"--{prefix}{name}/--{prefix}no-{name}", default=None, help=f"Whether the first {line} holds names."
+        )
+        for name, line in [("header", "row"), ("labels", "column")]
     ]
-
-    def decorate(command: Command) -> Command:
-        for option in options:
-            command = option(command)
-        return command
-
-    return decorate
+    marks = click.Choice(list(DECIMAL_MARKS))
+    decimal = click.option(f"--{prefix}decimal", type=marks, help="The decimal mark, if unclear.")
+    return lambda command: with_options(command, [*options, decimal])
 
 
 def policy_options(command: Command) -> Command:
