@@ -11,7 +11,7 @@ from importlib.resources import files
 
 from exactbandits.arithmetic.matrices import ONE, ZERO, dot
 from exactbandits.arithmetic.numbers import Matrix, rational_text
-from exactbandits.certificates.statements import Choices, Constraint, Form, Indices, Results, Statement
+from exactbandits.certificates.statements import Choices, Constraint, Form, PolicyIndices, Results, Statement
 from exactbandits.lp.program import LinearProgram
 from exactbandits.lp.solution import Solution
 
@@ -59,8 +59,8 @@ def to_lean(results: Results) -> str:
     return "\n".join(parts)
 
 
-def _evaluations(facts: Indices | Choices) -> Iterator[str]:
-    if isinstance(facts, Indices):
+def _evaluations(facts: PolicyIndices | Choices) -> Iterator[str]:
+    if isinstance(facts, PolicyIndices):
         yield from (_table("policies", facts.policies), _INDICES)
         for name, value in facts.claimed.items():
             yield f"theorem {name}_value : {name} = {rational_text(value)} := by decide +kernel"

@@ -8,7 +8,7 @@ from typing import Any
 from exactbandits.arithmetic.errors import Unsupported, require_within
 from exactbandits.arithmetic.matrices import ONE, ZERO, unit
 from exactbandits.arithmetic.numbers import matrix, rational
-from exactbandits.certificates.statements import Choices, Indices, Results, Statement, Terms
+from exactbandits.certificates.statements import Choices, PolicyIndices, Results, Statement, Terms
 from exactbandits.checker import bandits, credal, programs
 from exactbandits.lp.program import Interval, LinearProgram
 
@@ -124,7 +124,7 @@ def _prevision(problem: Any, claim: Any) -> Results:
 
 def _indices(problem: Any, claim: Any) -> Results:
     claimed = {name: rational(claim[name]) for name in ("S", "S_star", "TV")}
-    return Results("S, S* and TV", evaluated=Indices(matrix(problem["policies"]), claimed), omitted="D*")
+    return Results("S, S* and TV", evaluated=PolicyIndices(matrix(problem["policies"]), claimed), omitted="D*")
 
 
 def _gap(bandit: bandits.Bandit, h: int, k: int, arm: int, gap: Fraction, attained: bool) -> Statement:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from exactbandits.arithmetic.numbers import rational_text
-from exactbandits.certificates.statements import Choices, Form, Indices, Results, Statement
+from exactbandits.certificates.statements import Choices, Form, PolicyIndices, Results, Statement
 
 _EXTREMES = [
     "(define-fun larger ((a Real) (b Real)) Real (ite (< a b) b a))",
@@ -17,7 +17,7 @@ Section = tuple[list[str], dict[str, str]]  # definitions, and the theorems by n
 
 def to_smtlib(results: Results) -> str:
     sections = [_program(statement) for statement in results.statements]
-    if isinstance(results.evaluated, Indices):
+    if isinstance(results.evaluated, PolicyIndices):
         sections.append(_indices(results.evaluated))
     if isinstance(results.evaluated, Choices):
         sections.append(_choices(results.evaluated))
@@ -64,7 +64,7 @@ def _theorems(statement: Statement, arbitrary: Sequence[str]) -> Iterator[tuple[
             yield f"{name}.attained", claim
 
 
-def _indices(facts: Indices) -> Section:
+def _indices(facts: PolicyIndices) -> Section:
     definitions, arms = list(_EXTREMES), range(len(facts.policies[0]))
     for j, column in enumerate(zip(*facts.policies, strict=True)):
         for name, pick in ("most", "larger"), ("least", "smaller"):

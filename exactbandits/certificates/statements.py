@@ -87,7 +87,7 @@ def _balanced(terms: Terms, end: Fraction) -> tuple[Form, Form]:
 
 
 @dataclass(frozen=True)
-class Indices:
+class PolicyIndices:
     policies: Matrix
     claimed: Mapping[str, Fraction]
 
@@ -105,7 +105,7 @@ class Choices:
 class Results:
     covered: str
     statements: Sequence[Statement] = ()
-    evaluated: Indices | Choices | None = None
+    evaluated: PolicyIndices | Choices | None = None
     omitted: str = ""
 
     @property

@@ -44,15 +44,15 @@ class Cone:
 
     def equalities(self) -> list[Row]:
         """Cuts that vanish on the whole cone. With the given equations, they define its span."""
-        return [self.cuts[k] for k in members(self._equalities())]
+        return [self.cuts[k] for k in members(self._equality_bits())]
 
-    def _equalities(self) -> int:
+    def _equality_bits(self) -> int:
         return reduce(and_, self.zeros, (1 << len(self.cuts)) - 1)
 
     def facets(self) -> list[int]:
         """One index into `cuts` for each facet: a row that misses some ray, and whose face lies in no larger one."""
         everything = (1 << len(self.cuts)) - 1
-        equalities = self._equalities()
+        equalities = self._equality_bits()
         containing = [everything] * len(self.cuts)
         for zeros in self.zeros:
             for k in members(zeros):

@@ -11,7 +11,7 @@ from math import comb
 from exactbandits.arithmetic.errors import require_within
 from exactbandits.arithmetic.piecewise import Formula, Piecewise, minimum
 from exactbandits.arithmetic.rational_functions import RationalFunction
-from exactbandits.lp.parametric import Functions, Probe, Tableau, least_value, sweep
+from exactbandits.lp.parametric import Functions, MovingTableau, Probe, least_value, sweep
 
 MAX_MOVING_OUTCOMES = 40
 MAX_SUPPORTS = 400
@@ -52,7 +52,7 @@ def _ratio(equations: Sequence[Functions], support: Sequence[int], probe: Probe)
     So write q = a + b with 0 ≤ a ≤ p⁺ and b ≥ 0, and minimise the mass of b.
     """
     system = [[_ONE] * (len(equations[0]) + 1), *([*row, _ZERO] for row in equations)]
-    tableau = Tableau(([*(row[j] for j in support), row[-1]] for row in system), len(support), probe)
+    tableau = MovingTableau(([*(row[j] for j in support), row[-1]] for row in system), len(support), probe)
     tableau.settle(probe)
     if len(tableau.basis) < len(support) or any(probe.peek(tableau.rows[i][-1]) for i in tableau.leftover):
         return None

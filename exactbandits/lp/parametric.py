@@ -79,7 +79,7 @@ def sweep(domain: Piecewise, solve: Callable[[Probe], Formula]) -> Piecewise:
     return domain.tabulate(points, formula_at)
 
 
-class Tableau:
+class MovingTableau:
     """Rows in reduced form. Wherever `minor` is not 0, they span what the given rows do."""
 
     def __init__(self, rows: Iterable[Functions], columns: int, probe: Probe) -> None:
@@ -118,7 +118,7 @@ def least_value(cost: Functions, rows: Sequence[Functions], probe: Probe) -> For
     The cost must not fall along any ray that the equations allow. The pivots follow the least-index criss-cross rule,
     which ends without a first phase or a ratio test. Only the last tableau's signs are relied on.
     """
-    tableau, width = Tableau(rows, len(cost), probe), len(cost)
+    tableau, width = MovingTableau(rows, len(cost), probe), len(cost)
     if any(probe.peek(tableau.rows[i][-1]) for i in tableau.leftover):
         tableau.settle(probe)
         return None

@@ -9,7 +9,7 @@ from flint import arb
 from exactbandits.arithmetic.balls import working_precision
 from exactbandits.arithmetic.errors import require_within
 from exactbandits.arithmetic.real import Real
-from exactbandits.simulation.learners.exp4_weights import Weights
+from exactbandits.simulation.learners.exp4_weights import Exp4Weights
 from exactbandits.simulation.loop import Regret
 from exactbandits.simulation.losses import BernoulliLosses, LossTable
 from exactbandits.simulation.sampling import ball_thresholds, decided_draw
@@ -39,7 +39,7 @@ class Exp4Simulation:
         require_within("the number of bits that EXP4 needs at this eta and horizon", self._bits, MAX_WEIGHT_BITS)
         self._environment.restart()
         with working_precision(self._bits):
-            self._weights = Weights(self._environment.policies.rows, self._eta)
+            self._weights = Exp4Weights(self._environment.policies.rows, self._eta)
 
     def _wanted_bits(self, log_weights: list[float]) -> int:
         lost = self._forecast.lost_bits(log_weights, self._horizon - self._played)
@@ -112,7 +112,7 @@ class _Forecast:
         self._means = np.array(sample, float).mean(axis=0)
 
     def lost_bits(self, log_weights: list[float], rounds: int) -> int:
-        """Follow the mean drift of the weights, and add up the gains that `Weights.update` would charge."""
+        """Follow the mean drift of the weights, and add up the gains that `Exp4Weights.update` would charge."""
         rows, top, bottom = self._rows, self._rows.max(axis=0), self._rows.min(axis=0)
         drifted = np.array(log_weights) - np.outer(np.linspace(0, self._eta * rounds, 50), rows @ self._means)
         with np.errstate(under="ignore"):

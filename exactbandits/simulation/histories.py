@@ -64,7 +64,7 @@ class Expectation:
     action_counts: tuple[Regret, ...]
 
 
-class _Move(NamedTuple):
+class Transition(NamedTuple):
     """An action in a state, and the states of the next round that it leads to, each after its probability."""
 
     state: int
@@ -109,9 +109,9 @@ def _branches(
 
 def moves_by_round(
     learner: Learner[Feedback], environment: FiniteEnvironment[Feedback], horizon: int
-) -> list[list[_Move]]:
+) -> list[list[Transition]]:
     """Return the moves of each round. The last round's have no successors, since nothing depends on them."""
-    rounds: list[list[_Move]] = []
+    rounds: list[list[Transition]] = []
     states, branches = [learner], 0
     for round in range(horizon):
         reached: dict[Hashable, tuple[int, Learner[Feedback]]] = {}
@@ -122,14 +122,14 @@ def moves_by_round(
                 for chance, branch in _branches(state, environment, round, action) if round + 1 < horizon else ():
                     key = branch.summary() if hasattr(branch, "summary") else len(reached)
                     successors.append((chance, reached.setdefault(key, (len(reached), branch))[0]))
-                rounds[-1].append(_Move(position, action, probability, successors))
+                rounds[-1].append(Transition(position, action, probability, successors))
                 branches += len(successors)
                 require_within(f"the number of branches by round {round}", branches, MAX_BRANCHES)
         states = [state for _, state in reached.values()]
     return rounds
 
 
-def _averager(rounds: list[list[_Move]], actions: int) -> Callable[[Sequence[Regret]], Regret]:
+def _averager(rounds: list[list[Transition]], actions: int) -> Callable[[Sequence[Regret]], Regret]:
     """Return a function from a value for each round and action to their expected sum, rational where it can be."""
     moves = [move for round in rounds for move in round]
     numbers = [move.probability for move in moves] + [chance for move in moves for chance, _ in move.successors]
@@ -145,7 +145,7 @@ def _averager(rounds: list[list[_Move]], actions: int) -> Callable[[Sequence[Reg
     return average
 
 
-def _ball_average(rounds: list[list[_Move]], actions: int, values: Sequence[Regret]) -> arb:
+def _ball_average(rounds: list[list[Transition]], actions: int, values: Sequence[Regret]) -> arb:
     return sum(map(mul, _action_chances(rounds, actions, _ball), map(_ball, values)), arb(0))
 
 
@@ -153,7 +153,7 @@ def _ball(number: Probability) -> arb:
     return Real(number).ball()
 
 
-def _action_chances(rounds: list[list[_Move]], actions: int, convert: Callable[[Any], Any]) -> list[Any]:
+def _action_chances(rounds: list[list[Transition]], actions: int, convert: Callable[[Any], Any]) -> list[Any]:
     """Push the probability of each state forwards, in Fractions or balls, and return that of each round and action."""
     zero, reach = convert(0), {0: convert(1)}
     chances = [zero] * (len(rounds) * actions)

@@ -44,7 +44,7 @@ class Parameter:
         return array.reshape(tuple(map(sizes.setdefault, self.axes, (*array.shape, 0))))[()]
 
 
-class Whole(Parameter):
+class WholeParameter(Parameter):
     def read(self, value: Any, form: FloatFormat, sizes: dict[str, int]) -> int:
         return whole_number(value, "it")
 
@@ -52,7 +52,7 @@ class Whole(Parameter):
         return value
 
 
-class Runs(Parameter):
+class HistoryParameter(Parameter):
     """A history. The function under test gets a list with one (arm, value) for each round."""
 
     def read(self, value: Any, form: FloatFormat, sizes: dict[str, int]) -> History:

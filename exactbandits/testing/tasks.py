@@ -12,7 +12,7 @@ from exactbandits.arithmetic.matrices import ONE, scale
 from exactbandits.experts import divergences
 from exactbandits.testing import answers
 from exactbandits.testing.floats import exact, exact_array, float_format
-from exactbandits.testing.signatures import Arguments, Parameter, Runs, Whole, read_arguments
+from exactbandits.testing.signatures import Arguments, HistoryParameter, Parameter, WholeParameter, read_arguments
 
 Pairing = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, Any]]
 
@@ -139,21 +139,21 @@ _TASKS = [
     ),
     Task(
         "exp3_replay",
-        (Whole("arms"), Parameter("gamma"), Runs("history")),
+        (WholeParameter("arms"), Parameter("gamma"), HistoryParameter("history")),
         "the final p = (1 - gamma) w/sum(w) + gamma/arms, where w starts at 1 and a round (a, reward) multiplies"
         " w[a] by exp(gamma reward/(arms p[a]))",
         answers.exp3_replay,
     ),
     Task(
         "exp4_estimate",
-        (_POLICIES, Parameter("P", "n"), Whole("arm"), Parameter("loss")),
+        (_POLICIES, Parameter("P", "n"), WholeParameter("arm"), Parameter("loss")),
         "for each policy i, policies[i][arm] loss/(sum over j of P[j] policies[j][arm])",
         answers.exp4_estimate,
         ("policies", "P"),
     ),
     Task(
         "exp4_replay",
-        (_POLICIES, Parameter("eta"), Runs("history")),
+        (_POLICIES, Parameter("eta"), HistoryParameter("history")),
         "the final P = w/sum(w), where w starts at 1 and a round (arm, loss) multiplies w by exp(-eta exp4_estimate)",
         answers.exp4_replay,
         ("policies",),

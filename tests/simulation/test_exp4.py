@@ -22,7 +22,7 @@ from exactbandits.simulation import exp4_simulation
 from exactbandits.simulation.histories import replay
 from exactbandits.simulation.learners import exp4_weights
 from exactbandits.simulation.learners.exp4 import Exp4
-from exactbandits.simulation.learners.exp4_weights import Weights
+from exactbandits.simulation.learners.exp4_weights import Exp4Weights
 from exactbandits.simulation.loop import simulate
 from exactbandits.simulation.losses import BernoulliLosses
 from exactbandits.simulation.policy_runs import simulate_exp4
@@ -75,7 +75,7 @@ def test_the_error_bound_holds_where_the_precision_runs_out(dear_bits, policies,
     history = simulate_exp4(policies, [F(3, 4)] * policies.K, 80, seed, eta, trace=True).history
     with mp.workprec(800), working_precision(bits), patch.object(exp4_weights, "_DEAR_BITS", dear_bits):
         rows = [[literal.real(x) for x in row] for row in policies.rows]
-        weights, estimates = Weights(policies.rows, Real(eta)), [0] * policies.N
+        weights, estimates = Exp4Weights(policies.rows, Real(eta)), [0] * policies.N
         for policy, (arm, loss) in history:
             weights.update(arm, loss, policy)
             weights.absorb_radii()

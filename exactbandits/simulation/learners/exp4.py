@@ -13,7 +13,7 @@ from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.numbers import Matrix, Number
 from exactbandits.arithmetic.real import Real
 from exactbandits.experts.bounds import exp4_rate
-from exactbandits.simulation.learners.exp4_weights import Weights
+from exactbandits.simulation.learners.exp4_weights import Exp4Weights
 from exactbandits.simulation.learners.rates import read_rate
 from exactbandits.simulation.losses import PoliciesLike, Pull, as_policy_set, read_pull
 from exactbandits.simulation.sampling import Distribution, Probability, Thresholds, ball_thresholds
@@ -68,7 +68,7 @@ class _Path:
     rows: Matrix
     eta: Real
     pulls: list[Pull] = field(default_factory=list)
-    _weights: Weights | None = field(default=None, init=False)
+    _weights: Exp4Weights | None = field(default=None, init=False)
     _bits: int = field(default=0, init=False)
     _steps: int = field(default=0, init=False)
     _balls: list[arb] = field(default_factory=list, init=False)
@@ -81,7 +81,7 @@ class _Path:
         if self._weights is None or ctx.prec > self._bits or steps < self._steps:
             self._bits, self._steps = 2 * ctx.prec, 0
             with working_precision(self._bits):
-                self._weights = Weights(self.rows, self.eta)
+                self._weights = Exp4Weights(self.rows, self.eta)
         if steps > self._steps:
             weights, self._weights = self._weights, None  # an interruption must not leave it half advanced
             with working_precision(self._bits):

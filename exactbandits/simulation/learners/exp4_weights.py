@@ -63,7 +63,7 @@ def _column(fractions: Sequence[Fraction]) -> _Column:
     )
 
 
-class Weights:
+class Exp4Weights:
     """The weights after some steps. Make and use it inside `working_precision`, which may fall between steps."""
 
     def __init__(self, rows: Matrix, eta: Real) -> None:
