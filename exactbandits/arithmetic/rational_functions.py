@@ -12,7 +12,7 @@ from flint import arb_poly, fmpq_poly, fmpz_poly
 from exactbandits.arithmetic.balls import endpoints, working_precision
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, Unsupported, require_within
-from exactbandits.arithmetic.matrices import to_fmpq, to_fraction
+from exactbandits.arithmetic.matrices import ZERO, to_fmpq, to_fraction
 from exactbandits.arithmetic.numbers import rational
 from exactbandits.arithmetic.real import Real, real_sum
 from exactbandits.arithmetic.roots import real_roots
@@ -183,7 +183,7 @@ class RationalFunction:
         return RationalFunction, (_coefficients(self.numerator), _coefficients(self.denominator))
 
     def __hash__(self) -> int:
-        return hash(self.__reduce__() if self.degree else self(Fraction(0)))
+        return hash(self.__reduce__() if self.degree else self(ZERO))
 
     def __repr__(self) -> str:
         return f"({self.numerator})/({self.denominator})"

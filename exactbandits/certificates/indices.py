@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 
+from exactbandits.arithmetic.matrices import ZERO
 from exactbandits.arithmetic.numbers import whole_number
 from exactbandits.certificates.envelope import Certificate, sealed, sparse
 from exactbandits.experts.policies import PolicySet
@@ -17,7 +18,7 @@ def certify_indices(policies: PolicySet, digits: int = 30) -> Certificate:
 def _capacity(policies: PolicySet, digits: int) -> tuple[object, object]:
     """The bounds that `indices` prints, and a mixture that proves narrower ones: the margin absorbs the logarithms."""
     if not policies.S_star:
-        return Fraction(0), None
+        return ZERO, None
     lower, upper = policies.D_star.decimal_bounds(digits)
     extra = 2
     while True:

@@ -1,7 +1,7 @@
 """Certificates for linear programs, games and distances."""
 
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 from exactbandits.arithmetic.matrices import ZERO, apply, scale, subtract, transpose, zeros
 from exactbandits.arithmetic.numbers import MatrixLike, Vector, VectorLike, matrix, vector
@@ -18,7 +18,7 @@ from exactbandits.geometry.subspace import Subspace
 from exactbandits.lp.games import solve_game
 from exactbandits.lp.program import LinearProgram
 
-Place = VectorLike | Subspace | Flat | Polyhedron | Slice
+Place: TypeAlias = VectorLike | Subspace | Flat | Polyhedron | Slice
 
 
 def certify_program(program: LinearProgram) -> Certificate:

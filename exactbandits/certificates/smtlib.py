@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import TypeAlias
 
 from exactbandits.arithmetic.numbers import rational_text
 from exactbandits.certificates.statements import Choices, Form, PolicyIndices, Results, Statement
@@ -12,7 +13,7 @@ _EXTREMES = [
     "(define-fun smaller ((a Real) (b Real)) Real (ite (< a b) a b))",
 ]
 
-Section = tuple[list[str], dict[str, str]]  # definitions, and the theorems by name
+Section: TypeAlias = tuple[list[str], dict[str, str]]  # definitions, and the theorems by name
 
 
 def to_smtlib(results: Results) -> str:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeAlias
 
 from exactbandits.arithmetic.matrices import ONE, ZERO, dot
 from exactbandits.arithmetic.numbers import Matrix, rational_text
 from exactbandits.lp.program import LinearProgram
 from exactbandits.lp.solution import Solution
 
-Terms = Mapping[int, Fraction]
+Terms: TypeAlias = Mapping[int, Fraction]
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import product
 
 from exactbandits.arithmetic.errors import BadInput, located, require_within
+from exactbandits.arithmetic.matrices import ZERO
 from exactbandits.arithmetic.numbers import Number, VectorLike, rational, rational_text, whole_number
 from exactbandits.arithmetic.table import MAX_CELLS
 from exactbandits.experts.policies import PolicySet
@@ -69,8 +70,8 @@ def multitask(M: int, q: int) -> PolicySet:
 
 
 def _uniform_on(supports: list[set[int]], arms: int) -> PolicySet:
-    zero, share = Fraction(0), Fraction(1, len(supports[0]))
-    return PolicySet([[share if arm in support else zero for arm in range(arms)] for support in supports])
+    share = Fraction(1, len(supports[0]))
+    return PolicySet([[share if arm in support else ZERO for arm in range(arms)] for support in supports])
 
 
 def _require_room(policies: int, arms: int) -> None:

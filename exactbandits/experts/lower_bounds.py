@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import TypeAlias
 
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, Unsupported
@@ -81,7 +82,7 @@ def _bound(policies: PolicySet, horizon: Number, theorem: int) -> LowerBound | N
 
 
 # (a, b, c): the bound is a √(b T), for T ≥ c / (4 log(4/3)).
-_Terms = tuple[Fraction, Fraction | Real, Fraction | Real]
+_Terms: TypeAlias = tuple[Fraction, Fraction | Real, Fraction | Real]
 
 
 def _radial(policies: PolicySet) -> _Terms | None:

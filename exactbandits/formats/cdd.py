@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from exactbandits.arithmetic.errors import BadInput, located, require_within
 from exactbandits.arithmetic.matrices import ONE, ZERO, identity, in_rows, scale, subtract, zeros
@@ -17,8 +17,8 @@ from exactbandits.geometry.polyhedron import Polyhedron
 
 MAX_CDD_ENTRIES = 2_000_000
 
-Representation = Literal["H", "V"]
-_Line = tuple[int, list[str]]
+Representation: TypeAlias = Literal["H", "V"]
+_Line: TypeAlias = tuple[int, list[str]]
 
 # A comment starts a word, but the stars that lrs writes for an unknown number of rows are not one.
 _COMMENT = re.compile(r"(?<!\S)(?!\*+\s+\d+\s+(?:integer|rational|real)\s*$)[*#%].*")

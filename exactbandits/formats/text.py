@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from exactbandits.arithmetic.decimals import to_decimal
 from exactbandits.arithmetic.numbers import is_written_number, rational_text
 from exactbandits.arithmetic.real import Real
 
-Medium = Literal["terminal", "csv", "markdown", "latex"]
+Medium: TypeAlias = Literal["terminal", "csv", "markdown", "latex"]
 
 _LATEX = {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}"} | {mark: "\\" + mark for mark in "#$%&_{}"}
 

@@ -7,18 +7,19 @@ most 2: for a pair with a simple ray the count decides, and a simple ray is neve
 """
 
 from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exactbandits.geometry.integer_arrays import Indices
 
-Bitsets = NDArray[np.uint64]
-Pairs = tuple[Indices, Indices]
-Spend = Callable[[int], None]
+Bitsets: TypeAlias = NDArray[np.uint64]
+Pairs: TypeAlias = tuple[Indices, Indices]
+Spend: TypeAlias = Callable[[int], None]
 
-_BLOCK = 1 << 16  # Words compared at once, few enough to stay in the processor's cache.
-_HASH_STEPS = 40  # What sorting and matching one key costs, in words compared.
+_BLOCK = 1 << 16  # words compared at once, few enough to stay in the processor's cache
+_HASH_STEPS = 40  # what sorting and matching one key costs, in words compared
 
 
 def adjacent_pairs(zeros: Bitsets, first: Indices, second: Indices, rank: int, spend: Spend) -> Iterator[Pairs]:

@@ -7,7 +7,7 @@ no others, and each edge has a single entry in Z.
 
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from flint import fmpq_mat, fmpz_mat
 
@@ -16,7 +16,7 @@ from exactbandits.geometry.circuits import circuits
 from exactbandits.geometry.integer_rows import Row, echelon, null_space
 from exactbandits.geometry.weights import Weights
 
-Lines = Sequence[Sequence[int]]
+Lines: TypeAlias = Sequence[Sequence[int]]
 
 
 class Corner(NamedTuple):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeAlias
 
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput
@@ -28,7 +29,7 @@ class Distance(Displayed):
     functional: Vector
 
 
-Convex = VectorLike | Subspace | Flat | Polyhedron | Image | HasImage
+Convex: TypeAlias = VectorLike | Subspace | Flat | Polyhedron | Image | HasImage
 
 
 def distance(a: Convex, b: Convex, norm: Norm) -> Distance:

@@ -25,7 +25,7 @@ def extreme_points(rows: Sequence[Row]) -> list[Row]:
     >>> extreme_points([(0, 1), (1, 2), (1, 1), (0, 1)])
     [(0, 1), (1, 1)]
     """
-    from exactbandits.lp.program import LinearProgram  # Enumeration alone should not pay for loading a solver.
+    from exactbandits.lp.program import LinearProgram  # enumeration alone should not pay for loading a solver
 
     points = sorted({row for row in rows if row[-1]})
     heights = [Fraction(sum(map(mul, row[:-1], row)), row[-1]) for row in points]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpz_mat
 
-from exactbandits.arithmetic.matrices import over_common_denominator, primitive
+from exactbandits.arithmetic.matrices import ZERO, over_common_denominator, primitive
 from exactbandits.arithmetic.numbers import Matrix, Vector
 from exactbandits.geometry.integer_rows import echelon, pivot
 from exactbandits.geometry.screening import Doubles, below, products, quotients
@@ -35,7 +35,7 @@ class _Inverse(NamedTuple):
     def length(self, v: Vector) -> Fraction:
         entries, scale = over_common_denominator(v)
         weights = [abs(sum(map(mul, row, entries))) for row in self.rows]
-        return sum((Fraction(w, d) for w, d in zip(weights, self.denominators, strict=True) if w), Fraction(0)) / scale
+        return sum((Fraction(w, d) for w, d in zip(weights, self.denominators, strict=True) if w), ZERO) / scale
 
 
 class Gauge:

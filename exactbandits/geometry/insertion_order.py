@@ -7,7 +7,7 @@ import numpy as np
 from exactbandits.geometry.integer_rows import Row
 
 _FEW_ROWS = 24
-_FLOAT_BITS = 400  # Squares of numbers this long still fit in a float.
+_FLOAT_BITS = 400  # squares of numbers this long still fit in a float
 
 
 def insertion_order(rows: Iterable[Sequence[int]], rank: int) -> list[Row]:

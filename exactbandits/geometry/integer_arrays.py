@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import reduce
 from math import gcd
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,8 @@ from exactbandits.arithmetic.errors import require_within
 
 MAX_ARRAY_BYTES = 250_000_000
 
-Integers = NDArray[Any]
-Indices = NDArray[np.intp]
+Integers: TypeAlias = NDArray[Any]
+Indices: TypeAlias = NDArray[np.intp]
 
 INT64_BOUND = 2**63
 

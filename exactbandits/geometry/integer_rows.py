@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain
 from math import lcm
-from typing import Any
+from typing import Any, TypeAlias
 
 from flint import fmpz_mat
 
@@ -14,8 +14,10 @@ from exactbandits.arithmetic.numbers import MatrixLike, matrix, whole_number
 MAX_AMBIENT = 1_000
 MAX_ELIMINATION_STEPS = 4_000_000_000
 
-Row = tuple[int, ...]
-Scaled = list[tuple[Sequence[int], int]]  # rows of rationals, each as numerators over their least common denominator
+Row: TypeAlias = tuple[int, ...]
+Scaled: TypeAlias = list[
+    tuple[Sequence[int], int]
+]  # rows of rationals, each as numerators over their least common denominator
 
 _SEQUENCES = {list, tuple}
 

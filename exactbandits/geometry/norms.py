@@ -10,6 +10,7 @@ from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, require_within
 from exactbandits.arithmetic.matrices import (
     ONE,
+    ZERO,
     Row,
     apply,
     dot,
@@ -90,7 +91,7 @@ class Norm:
         entries = vector(v, "the vector", self.dimension)
         if self._is_coordinatewise:
             sizes = [abs(entry) for entry in entries]
-            return sum(sizes, Fraction(0)) if self.by_points else max(sizes, default=Fraction(0))
+            return sum(sizes, ZERO) if self.by_points else max(sizes, default=ZERO)
         if self.has_few_functionals:
             return max(map(abs, apply(self.functionals, entries)))
         return self._gauge.least_weights(entries).value
@@ -147,12 +148,12 @@ def operator_norm(operator: MatrixLike, source: Norm, target: Norm) -> Fraction:
     if len(rows) != target.dimension:
         raise BadInput(f"the operator has {len(rows)} rows, but the target norm has dimension {target.dimension}.")
     if not source.dimension or not target.dimension:
-        return Fraction(0)
+        return ZERO
     if not source.by_points and (not target.by_points or target.dimension < source.dimension):
         rows, source, target = transpose(rows), target.dual(), source.dual()
     images = tuple(apply(rows, point) for point in source.points)
-    found = target.longest(images, doubles(images, target.dimension), Fraction(0))
-    return Fraction(0) if found is None else found.value
+    found = target.longest(images, doubles(images, target.dimension), ZERO)
+    return ZERO if found is None else found.value
 
 
 def leads_positive(v: Row) -> bool:

@@ -16,7 +16,16 @@ import numpy as np
 from exactbandits.arithmetic import numbers
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, LimitReached, require_within
-from exactbandits.arithmetic.matrices import ONE, coprime, identity, in_rows, over_common_denominator, primitive, zeros
+from exactbandits.arithmetic.matrices import (
+    ONE,
+    ZERO,
+    coprime,
+    identity,
+    in_rows,
+    over_common_denominator,
+    primitive,
+    zeros,
+)
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, vector
 from exactbandits.arithmetic.real import Real, sqrt
 from exactbandits.geometry.double_description import Cone, extreme_rays
@@ -155,7 +164,7 @@ class Polyhedron:
     def volume(self) -> Fraction | float:
         """The volume in the ambient space: 0 for a lower dimension, and otherwise math.inf if unbounded."""
         if self.dimension < self.ambient:
-            return Fraction(0)
+            return ZERO
         return volume(self._generators.one_sided, self._facets) if self.is_bounded else math.inf
 
     def relative_volume(self) -> Real | float:
@@ -168,12 +177,12 @@ class Polyhedron:
         """The least Euclidean distance between two parallel hyperplanes that enclose it, or math.inf if none do."""
         if self.is_empty:
             raise BadInput("the polyhedron is empty, so it has no width.")
-        squared = squared_width(*self._generators) if self.dimension == self.ambient else Fraction(0)
+        squared = squared_width(*self._generators) if self.dimension == self.ambient else ZERO
         return math.inf if squared is None else sqrt(squared)
 
     def minimize(self, objective: VectorLike) -> "Solution":
         """Minimise objective·x. The duals refer to the program's own rows, which may be redundant."""
-        from exactbandits.lp.program import LinearProgram  # Enumeration alone should not pay for loading a solver.
+        from exactbandits.lp.program import LinearProgram  # enumeration alone should not pay for loading a solver
 
         at_least, equal = (([row[:-1] for row in part], [-row[-1] for row in part]) for part in self._some_constraints)
         cost = vector(objective, "the objective", self.ambient)

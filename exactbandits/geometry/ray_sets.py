@@ -77,7 +77,7 @@ class RayArrays:
         self.rank = cone.rank
         self.rays = to_array(cone.rays)
         self.largest = magnitude(self.rays)
-        self.rounded: Integers | None = None  # The rays as floats, once their products outgrow int64.
+        self.rounded: Integers | None = None  # the rays as floats, once their products outgrow int64
         words = [[on >> shift & (2**64 - 1) for on in cone.zeros] for shift in range(0, bits, 64)]
         self.zeros = np.array(words, dtype=np.uint64)
         self.steps = 0

@@ -10,11 +10,12 @@ comparison: write tests so that True means "discard". Whatever is not discarded 
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Doubles = NDArray[np.float64]
+Doubles: TypeAlias = NDArray[np.float64]
 
 _EXPONENT = 299
 _RADIUS = 2.0**-30  # enough for sums of a million terms

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput
-from exactbandits.arithmetic.matrices import ZERO, add, dot, scale, zeros
+from exactbandits.arithmetic.matrices import ONE, ZERO, add, dot, scale, zeros
 from exactbandits.arithmetic.numbers import Vector
 from exactbandits.geometry.distance import distance, distances
 from exactbandits.geometry.flat import Flat
@@ -47,7 +47,7 @@ def sine(flat: Flat, polytope: Polyhedron, norm: Norm) -> Sine:
     section = polytope & flat
     if section.is_empty:
         raise BadInput("the flat misses the polytope, so it has no sine.")
-    farthest, best = Fraction(0), Sine(Fraction(1))
+    farthest, best = ZERO, Sine(ONE)
     for vertex in section.vertices:
         cone = _tangent_cone(polytope, vertex)
         directions = (_neighbourhood(cone, norm) & flat.directions).vertices
@@ -73,4 +73,4 @@ def _neighbourhood(cone: Polyhedron, norm: Norm) -> Polyhedron:
 def _safe_step(body: Polyhedron, point: Vector, directions: list[Vector]) -> Fraction:
     """Return a step along each tangent direction that stays in the body, so that the cones' distances are its own."""
     rates = [(row[0] + dot(row[1:], point), dot(row[1:], direction)) for row in body.facets for direction in directions]
-    return min([Fraction(1), *(-slack / rate for slack, rate in rates if rate < 0)])
+    return min([ONE, *(-slack / rate for slack, rate in rates if rate < 0)])

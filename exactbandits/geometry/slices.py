@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from math import comb
-from typing import Protocol, runtime_checkable
+from typing import Protocol, TypeAlias, runtime_checkable
 
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput
@@ -30,7 +30,7 @@ class ConvexGamble(Protocol):
     def pieces(self) -> Matrix: ...
 
 
-Gamble = VectorLike | ConvexGamble
+Gamble: TypeAlias = VectorLike | ConvexGamble
 
 
 class Slice:
@@ -122,16 +122,16 @@ class Slice:
 
     @cached_property
     def _sine(self) -> Sine:
-        if (found := self.sine_below(Fraction(1))) is not None:
+        if (found := self.sine_below(ONE)) is not None:
             return found
         directions = null_space([primitive(row) for row in (self.outcomes.mu, *self.equations)], self.outcomes.ambient)
         if not directions:
-            return Sine(Fraction(1))
+            return Sine(ONE)
         # No ratio exceeds 1, so any point outside D attains it, and D has diameter 2.
         direction = vector(directions[0])
         start = self.outcomes.mean(self.worst_weights(self.outcomes.mu))
         point = add(start, scale(3 / self.outcomes.norm(direction), direction))
-        return Sine(Fraction(1), point, self.distance(point).points[0])
+        return Sine(ONE, point, self.distance(point).points[0])
 
     def _sine_from_candidates(self, ceiling: Fraction) -> Sine | None:
         """Where μ = 1, d(p, D) = ‖p‖ − 1. So the vertices v of U ∩ ball, scaled to μ = 1, include a worst point.
@@ -142,9 +142,9 @@ class Slice:
         norm, weights, best = self.outcomes.norm, self.weights, None
         if comb(weights.size, len(weights.rows) + 1) <= 4 ** (self.outcomes.ambient - 1):
             rays = map(vector, circuits(null_space(weights.rows, weights.size)))
-            corners = [(self.outcomes.mean(ray), sum(map(abs, ray), Fraction(0))) for ray in rays]
+            corners = [(self.outcomes.mean(ray), sum(map(abs, ray), ZERO)) for ray in rays]
         else:
-            corners = [(v, Fraction(1)) for v in (norm.ball & self.subspace).vertices if leads_positive(v)]
+            corners = [(v, ONE) for v in (norm.ball & self.subspace).vertices if leads_positive(v)]
         masses = [(dot(self.outcomes.mu, v), v, length) for v, length in corners]
         outside = [(length / abs(mass) - 1, scale(1 / mass, v)) for mass, v, length in masses if 0 < abs(mass) < length]
         for (depth, _), found in zip(outside, distances([p for _, p in outside], self, norm), strict=True):

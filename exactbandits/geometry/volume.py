@@ -9,7 +9,7 @@ from operator import mul
 from flint import fmpq, fmpz_mat
 
 from exactbandits.arithmetic.errors import require_within
-from exactbandits.arithmetic.matrices import coprime, to_fraction
+from exactbandits.arithmetic.matrices import ONE, coprime, to_fraction
 from exactbandits.geometry.double_description import extreme_rays, members
 from exactbandits.geometry.integer_rows import Row, echelon, pivot
 
@@ -27,7 +27,7 @@ def squared_volume(vertices: Sequence[Row], facets: Sequence[Row]) -> Fraction:
     """The square of a nonempty polytope's volume in its affine hull, by the Gram determinant of a simplex's edges."""
     ratio, (apex, *others) = _Pyramids(vertices, facets).measure_polytope()
     if not others:
-        return Fraction(1)
+        return ONE
     edges = fmpz_mat([[apex[-1] * y - other[-1] * x for x, y in zip(apex, other, strict=True)] for other in others])
     scale: Fraction = to_fraction(ratio) / (apex[-1] ** (len(others) - 1) * factorial(len(others)))
     return scale**2 * int((edges * edges.transpose()).det())

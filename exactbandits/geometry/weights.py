@@ -6,7 +6,7 @@ from math import comb
 from operator import mul
 
 from exactbandits.arithmetic.caching import cached_property
-from exactbandits.arithmetic.matrices import fractions, over_common_denominator
+from exactbandits.arithmetic.matrices import ZERO, fractions, over_common_denominator
 from exactbandits.arithmetic.numbers import Matrix, Vector
 from exactbandits.geometry.double_description import extreme_rays
 from exactbandits.geometry.integer_rows import Row, echelon
@@ -44,7 +44,7 @@ class Weights:
     def is_empty(self) -> bool:
         if self.has_few_vertices:
             return not self.vertices
-        return self._program(((Fraction(0),) * self.size,)).solve().status == "infeasible"
+        return self._program(((ZERO,) * self.size,)).solve().status == "infeasible"
 
     def minimum(self, costs: Matrix) -> Fraction:
         """Return the least value of max cost·c."""

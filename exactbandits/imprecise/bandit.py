@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, located, require_within
-from exactbandits.arithmetic.matrices import add, over_common_denominator, zeros
+from exactbandits.arithmetic.matrices import ONE, ZERO, add, over_common_denominator, zeros
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, index, matrix, vector
 from exactbandits.geometry.norms import Norm
 from exactbandits.geometry.outcomes import Outcomes, read_names
@@ -198,14 +198,14 @@ class Bandit:
     @cached_property
     def _radius(self) -> RadiusWitness:
         if not self.D_W:
-            return RadiusWitness(Fraction(0), 0, 0, 0, 0, 0)
+            return RadiusWitness(ZERO, 0, 0, 0, 0, 0)
         columns, parts = self._columns
         peak = self.W.longest(tuple(columns.vectors))
         return RadiusWitness(peak.value, *columns.places[peak.position], *list(parts.values())[peak.part])
 
     @cached_property
     def _least_sine(self) -> tuple[Fraction, int, int]:
-        best, seen = (Fraction(1), 0, 0), set()
+        best, seen = (ONE, 0, 0), set()
         for x, h in self._first_pairs.values():
             if (credal := self._slices[x][h]) not in seen:
                 seen.add(credal)

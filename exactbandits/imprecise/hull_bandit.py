@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Self
+from typing import Self, TypeAlias
 
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.display import Displayed
@@ -26,7 +26,7 @@ from exactbandits.imprecise.structure import Structure, parallel_structure, tree
 
 MAX_HULL_VERTICES = 5_000
 
-Value = Fraction | Real
+Value: TypeAlias = Fraction | Real
 
 _GRID = "A listed grid of hypotheses, as from HullBandit.grid, is a bandit of its own with every parameter exact."
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exactbandits.arithmetic.caching import cached_property
+from exactbandits.arithmetic.matrices import ZERO
 from exactbandits.arithmetic.numbers import Matrix, VectorLike, vector
 from exactbandits.geometry.norms import Norm, leads_positive
 from exactbandits.geometry.screening import doubles
@@ -42,7 +43,7 @@ class MaxNorm:
 
     def longest(self, vectors: Matrix) -> Peak:
         """Return the largest norm among the vectors. Each part has only to beat the parts before it."""
-        rounded, best = doubles(vectors, self.dimension), Peak(Fraction(0), 0, 0)
+        rounded, best = doubles(vectors, self.dimension), Peak(ZERO, 0, 0)
         for k, part in enumerate(self.parts):
             if (found := part.longest(vectors, rounded, best.value)) is not None:
                 best = Peak(*found, k)

@@ -15,6 +15,7 @@ whose flats are all parallel, and otherwise twice the node's own R.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeAlias
 
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import ONE, ZERO, combine, primitive, rank, subtract
@@ -24,7 +25,7 @@ from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.geometry.slices import Slice
 from exactbandits.imprecise.hyperplanes import critical_mixtures, largest_dual_norm, least_dual_norm
 
-Operators = Sequence[Sequence[Matrix]]  # by arm, then vertex
+Operators: TypeAlias = Sequence[Sequence[Matrix]]  # by arm, then vertex
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from threading import Event
-from typing import Any
+from typing import Any, TypeAlias
 
 import highspy
 import numpy as np
@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from exactbandits.lp.model import Box, Guess, Limits, Row
 
-Integers = NDArray[np.signedinteger]
-_Options = dict[str, str | int | float]
+Integers: TypeAlias = NDArray[np.signedinteger]
+_Options: TypeAlias = dict[str, str | int | float]
 
 _OPTIONS: _Options = {
     "output_flag": False,

@@ -7,9 +7,9 @@ by itself and all bounds share one denominator, so the solvers never meet a frac
 
 from collections.abc import Sequence
 from itertools import compress
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-Limits = list[int | None]
+Limits: TypeAlias = list[int | None]
 
 
 class Row(NamedTuple):

@@ -7,6 +7,7 @@ again beyond that point, and at the point itself, which is how jumps are found.
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
 
 from exactbandits.arithmetic.errors import require_within
 from exactbandits.arithmetic.numbers import rational
@@ -15,7 +16,7 @@ from exactbandits.arithmetic.rational_functions import Algebraic, RationalFuncti
 
 MAX_PIECES = 2_000
 
-Functions = Sequence[RationalFunction]
+Functions: TypeAlias = Sequence[RationalFunction]
 
 
 class Probe:

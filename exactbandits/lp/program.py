@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import gcd
-from typing import Self
+from typing import Self, TypeAlias
 
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, require_within
+from exactbandits.arithmetic.matrices import ZERO
 from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Number, Vector, VectorLike, listed, rational
 from exactbandits.lp import reading
 from exactbandits.lp.model import Box, Cost, Limits, Row
@@ -14,7 +15,7 @@ from exactbandits.lp.reading import Ends, Exact, IntervalLike, RowLike, System
 from exactbandits.lp.solution import Solution
 from exactbandits.lp.solver import solve, solve_family
 
-Interval = tuple[Fraction | None, Fraction | None]
+Interval: TypeAlias = tuple[Fraction | None, Fraction | None]
 
 
 class LinearProgram:
@@ -95,8 +96,8 @@ class LinearProgram:
     @cached_property
     def rows(self) -> Matrix:
         """The rows of at_most, then at_least, then equal."""
-        zero, columns = Fraction(0), range(len(self._cost.entries))
-        return tuple(tuple([row.get(j, zero) for j in columns]) for row in self.sparse_rows)
+        columns = range(len(self._cost.entries))
+        return tuple(tuple([row.get(j, ZERO) for j in columns]) for row in self.sparse_rows)
 
     @cached_property
     def row_bounds(self) -> tuple[Interval, ...]:

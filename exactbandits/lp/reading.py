@@ -6,7 +6,7 @@ Ints are left as they are: making Fractions of them would cost more than solving
 import math
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 from exactbandits.arithmetic.errors import BadInput, ExactBanditsError, located, require_within
 from exactbandits.arithmetic.matrices import over_common_denominator
@@ -17,11 +17,11 @@ MAX_VARIABLES = 1_000_000
 MAX_ROWS = 1_000_000
 MAX_SCALED_BITS = 2**30
 
-IntervalLike = tuple[Number | None, Number | None]
-RowLike = VectorLike | Mapping[int, Number]
-System = tuple[Iterable[RowLike], VectorLike]
-Exact = int | Fraction
-Ends = tuple[list[Exact | None], list[Exact | None]]
+IntervalLike: TypeAlias = tuple[Number | None, Number | None]
+RowLike: TypeAlias = VectorLike | Mapping[int, Number]
+System: TypeAlias = tuple[Iterable[RowLike], VectorLike]
+Exact: TypeAlias = int | Fraction
+Ends: TypeAlias = tuple[list[Exact | None], list[Exact | None]]
 
 _INTEGER = frozenset({int})
 _SEQUENCES = (list, tuple)

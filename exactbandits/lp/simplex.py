@@ -9,7 +9,7 @@ exponential for both the greedy rule and the natural order.
 """
 
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from exactbandits.lp.basis import Basis
 from exactbandits.lp.model import Box, Limits
@@ -17,7 +17,7 @@ from exactbandits.lp.model import Box, Limits
 GREEDY_PIVOTS = 3  # for each variable, logical ones included
 BENT_COST_BITS = 64
 
-Ranks = list[int] | None  # each variable's place in Bland's order, or None while pivots are greedy
+Ranks: TypeAlias = list[int] | None  # each variable's place in Bland's order, or None while pivots are greedy
 
 
 class Infeasible(NamedTuple):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from flint import fmpq
 
@@ -15,7 +15,7 @@ from exactbandits.arithmetic.numbers import Vector, rational_text
 from exactbandits.lp.basis import Basis
 from exactbandits.lp.model import Cost, Row
 
-Status = Literal["optimal", "infeasible", "unbounded"]
+Status: TypeAlias = Literal["optimal", "infeasible", "unbounded"]
 
 
 def _ratio(numerator: int, denominator: int) -> Fraction:

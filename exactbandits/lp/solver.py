@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
+from typing import TypeAlias
 
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.lp.basis import Basis
@@ -17,7 +18,7 @@ TABLEAU_WORK = 2_500  # up to here, pivoting exactly is about as quick as callin
 FAMILY_ALLOWANCE = 4  # members after the first need fewer pivots
 TABLEAU_CELLS = 250_000
 
-Start = Callable[[Box, list[int]], Basis]
+Start: TypeAlias = Callable[[Box, list[int]], Basis]
 
 
 def solve(rows: list[Row], constant: int | Fraction, box: Box, cost: Cost, lexicographic: bool = False) -> Solution:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactbandits.arithmetic.errors import BadInput, Unsupported, located
-from exactbandits.arithmetic.matrices import dot
+from exactbandits.arithmetic.matrices import ONE, ZERO, dot
 from exactbandits.arithmetic.numbers import Number, Vector, VectorLike, index, listed, vector
 from exactbandits.geometry.polyhedron import Polyhedron
 from exactbandits.geometry.slices import Slice
@@ -53,7 +53,7 @@ class CredalEnvironment(Score):
         self.function = nature if callable(nature) else None
         self._last: tuple[int, int | Vector] | None = None
         self._memory: dict[Any, Any] = {}
-        self._received = Fraction(0)
+        self._received = ZERO
         if self._name is not None:
             self._require_known_nature()
         elif not callable(nature):
@@ -121,13 +121,13 @@ class CredalEnvironment(Score):
         move = self.move(round, action)
         if move.drawn:
             return [(move.weights[outcome], outcome) for outcome in move.support]
-        return [(Fraction(1), self.outcomes.mean(move.weights))]
+        return [(ONE, self.outcomes.mean(move.weights))]
 
     def expected_cost(self, round: int, action: int, /) -> Fraction:
         return self.best - self.mean_reward(action, self.move(round, action))
 
     def benchmark(self, rounds: int, /) -> Fraction:
-        return Fraction(0)
+        return ZERO
 
     def _coordinates(self, hypothesis: Hypothesis) -> Vector:
         return self.bandit.hypotheses[hypothesis] if isinstance(hypothesis, int) else hypothesis

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Protocol
 from flint import arb
 
 from exactbandits.arithmetic.errors import located, require_within
+from exactbandits.arithmetic.matrices import ONE, ZERO
 from exactbandits.arithmetic.numbers import whole_number
 from exactbandits.arithmetic.real import Real
 from exactbandits.simulation.loop import Feedback, Learner, Produced, Regret, read_choice, read_pair
@@ -95,7 +96,7 @@ def expected_regret(learner: Learner[Feedback], environment: FiniteEnvironment[F
 
 def _choices(learner: Learner[Any], actions: int) -> list[tuple[int, Probability]]:
     choice = read_choice(learner.act(), actions)
-    return [(choice, Fraction(1))] if isinstance(choice, int) else choice.support()
+    return [(choice, ONE)] if isinstance(choice, int) else choice.support()
 
 
 def _branches(
@@ -139,7 +140,7 @@ def _averager(rounds: list[list[Transition]], actions: int) -> Callable[[Sequenc
     def average(values: Sequence[Regret]) -> Regret:
         firsts = values[::actions]
         if all(isinstance(value, Fraction) and value == firsts[i // actions] for i, value in enumerate(values)):
-            return sum(firsts, Fraction(0))
+            return sum(firsts, ZERO)
         return Real.from_ball(partial(_ball_average, rounds, actions, values))
 
     return average

@@ -6,10 +6,10 @@ all of D, so the regret found here is a lower bound on the expected regret as de
 """
 
 from dataclasses import dataclass, field
-from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 from exactbandits.arithmetic.errors import BadInput, require_within
+from exactbandits.arithmetic.matrices import ZERO
 from exactbandits.arithmetic.numbers import Matrix, Number, VectorLike, whole_number
 from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.hull_bandit import HullBandit
@@ -19,7 +19,9 @@ from exactbandits.simulation.loop import Learner, Regret
 from exactbandits.simulation.natures import Move, Situation, extreme_weights
 from exactbandits.simulation.sampling import exact_number
 
-_Plan = dict[tuple[int, int], tuple[Move, dict[int, int]]]  # (state, arm): the move, and the state after each outcome
+_Plan: TypeAlias = dict[
+    tuple[int, int], tuple[Move, dict[int, int]]
+]  # (state, arm): the move, and the state after each outcome
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ def worst_nature(
             means = [sum(corner[o] * gain for o, gain in gains.items() if corner[o]) for corner in corners[arm]]
             least = min(means)
             plan[state, arm] = Move(corners[arm][means.index(least)]), after
-            values[state] = values.get(state, Fraction(0)) + probability * least
+            values[state] = values.get(state, ZERO) + probability * least
         plans.append(plan)
         later = values
     return WorstNature(exact_number(horizon * environment.best - later[0]), horizon, tuple(reversed(plans)))

@@ -15,6 +15,7 @@ from flint import arb
 
 from exactbandits.arithmetic.balls import to_arb, working_precision
 from exactbandits.arithmetic.errors import BadInput
+from exactbandits.arithmetic.matrices import ZERO
 from exactbandits.arithmetic.numbers import Number, rational, rational_text
 from exactbandits.arithmetic.real import Real
 
@@ -45,8 +46,8 @@ def mean_interval(
     for position, (below, above) in enumerate(bounds):
         if above < low or below > high:
             raise BadInput(f"sample {position} is outside the stated range, so the interval would not be valid")
-    from_low = _largest_refuted_mean([max(below - low, Fraction(0)) for below, _ in bounds], threshold)
-    from_high = _largest_refuted_mean([max(high - above, Fraction(0)) for _, above in bounds], threshold)
+    from_low = _largest_refuted_mean([max(below - low, ZERO) for below, _ in bounds], threshold)
+    from_high = _largest_refuted_mean([max(high - above, ZERO) for _, above in bounds], threshold)
     return low + from_low, high - from_high
 
 
@@ -56,7 +57,7 @@ def _enclosure(value: Number) -> tuple[Fraction, Fraction]:
 
 def _largest_refuted_mean(samples: list[Fraction], threshold: Fraction) -> Fraction:
     """Bisect below the sample mean, where the products exceed 1. Only a proved refutation moves the answer up."""
-    refuted, kept = Fraction(0), sum(samples, Fraction(0)) / max(len(samples), 1)
+    refuted, kept = ZERO, sum(samples, ZERO) / max(len(samples), 1)
     with working_precision(128):
         balls = [to_arb(sample) for sample in samples]
         for _ in range(_BISECTIONS if kept else 0):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from exactbandits.arithmetic.errors import BadInput, located
-from exactbandits.arithmetic.matrices import dot
+from exactbandits.arithmetic.matrices import ZERO, dot
 from exactbandits.arithmetic.numbers import MatrixLike, Number, VectorLike, matrix, rational, vector
 from exactbandits.arithmetic.real import Real
 from exactbandits.lp.games import solve_game
@@ -110,4 +110,4 @@ class RepeatedGame(Score):
         return self.value - dot(self.payoff[row], vector(self._fixed_opponent().probabilities))
 
     def benchmark(self, rounds: int) -> Fraction:
-        return Fraction(0)
+        return ZERO

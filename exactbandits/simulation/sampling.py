@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import accumulate
+from typing import TypeAlias
 
 import numpy as np
 from flint import arb
@@ -22,8 +23,8 @@ from exactbandits.arithmetic.numbers import Number, rational, rational_text
 from exactbandits.arithmetic.real import Real, real_sum
 from exactbandits.simulation.streams import WORD_BITS, Stream, Words
 
-Probability = Fraction | Real
-Thresholds = tuple[list[int], list[int]]
+Probability: TypeAlias = Fraction | Real
+Thresholds: TypeAlias = tuple[list[int], list[int]]
 
 _CHUNK = 1 << 15  # words that stay in the processor's cache between passes
 

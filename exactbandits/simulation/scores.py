@@ -1,12 +1,11 @@
 """What the library's environments share: counting plays, and charging each action its gap to the best."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import cast
 
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, located
-from exactbandits.arithmetic.matrices import dot
+from exactbandits.arithmetic.matrices import ZERO, dot
 from exactbandits.arithmetic.numbers import Vector, VectorLike, listed
 from exactbandits.arithmetic.real import Real, real_sum
 from exactbandits.simulation.loop import Regret
@@ -61,10 +60,10 @@ class GapScore(Score):
         return weighted_sum(self.counts, self.gaps)
 
     def regret_range(self, rounds: int) -> tuple[Regret, Regret]:
-        return Fraction(0), rounds * self._largest_gap
+        return ZERO, rounds * self._largest_gap
 
     def expected_cost(self, round: int, action: int) -> Regret:
         return self.gaps[action]
 
     def benchmark(self, rounds: int) -> Regret:
-        return Fraction(0)
+        return ZERO

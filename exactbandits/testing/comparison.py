@@ -11,6 +11,7 @@ import numpy as np
 
 from exactbandits.arithmetic.decimals import nearest_float
 from exactbandits.arithmetic.errors import BadInput, Undecided, located
+from exactbandits.arithmetic.matrices import ZERO
 from exactbandits.arithmetic.numbers import Number, rational_text
 from exactbandits.arithmetic.real import Real
 from exactbandits.testing.floats import Exact, FloatFormat, exact
@@ -121,7 +122,7 @@ def _entry_error(
     if math.isinf(actual) or isinstance(truth, float) or math.isinf(rounded):
         return Error("infinite", values)
     ulps, computed = form.steps(actual, rounded), Fraction(actual)
-    near = (truth.bounds(_SHOWN_DIGITS)[0] if rounded else Fraction(0)) if isinstance(truth, Real) else truth
+    near = (truth.bounds(_SHOWN_DIGITS)[0] if rounded else ZERO) if isinstance(truth, Real) else truth
     absolute = nearest_float(abs(computed - near))
     relative = nearest_float(abs(computed / near - 1)) if near else math.inf
     kind = "zero" if not (actual and rounded) else "sign" if (actual < 0) != (rounded < 0) else "inaccurate"

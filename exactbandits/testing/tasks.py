@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from exactbandits.testing import answers
 from exactbandits.testing.floats import exact, exact_array, float_format
 from exactbandits.testing.signatures import Arguments, HistoryParameter, Parameter, WholeParameter, read_arguments
 
-Pairing = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, Any]]
+Pairing: TypeAlias = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, Any]]
 
 
 def _in_order(actual: np.ndarray, rounded: np.ndarray) -> tuple[np.ndarray, Any]:

@@ -6,6 +6,7 @@ from itertools import chain
 from math import floor, isqrt
 
 from exactbandits.arithmetic.errors import require_within
+from exactbandits.arithmetic.matrices import ZERO
 from exactbandits.arithmetic.numbers import Number, Vector, index, whole_number
 from exactbandits.arithmetic.real import log
 from exactbandits.lp.games import solve_game
@@ -31,7 +32,7 @@ class GameUcb:
         self.horizon = whole_number(horizon, "horizon", 1)
         self._scaled_beta = floor(2 * log(2 * rows * columns * self.horizon**2) * 4**_BITS)
         self._counts = [[0] * columns for _ in range(rows)]
-        self._sums = [[Fraction(0)] * columns for _ in range(rows)]
+        self._sums = [[ZERO] * columns for _ in range(rows)]
         self._payoff = [[self._bonus(1)] * columns for _ in range(rows)]
         self._strategy: Vector | None = None
 

@@ -10,7 +10,7 @@ from operator import add
 from typing import Self
 
 from exactbandits.arithmetic.errors import BadInput, LimitReached, located
-from exactbandits.arithmetic.matrices import ONE, transpose
+from exactbandits.arithmetic.matrices import ONE, ZERO, transpose
 from exactbandits.arithmetic.numbers import Number, Vector, VectorLike, index, vector
 from exactbandits.arithmetic.real import Real
 from exactbandits.geometry.outcomes import Outcomes
@@ -105,7 +105,7 @@ class IUCB:
     def spread(self, mean: VectorLike) -> Fraction:
         """Return the largest distance from a surviving hypothesis to V(arm, mean), for a point of D."""
         point = _total(self._outcomes, _weights_of(self._outcomes, mean))
-        return self._set.spread(self._arm, point) if self.survivors else Fraction(0)
+        return self._set.spread(self._arm, point) if self.survivors else ZERO
 
     def reach(self, outcomes: Iterable[int | Weights]) -> int:
         """Summarise, for `stretch`, the outcomes that may come: listed ones, or mixtures. It holds for one cycle."""

@@ -11,7 +11,7 @@ from math import ceil
 from typing import TypeAlias, cast
 
 from exactbandits.arithmetic.errors import LimitReached, Unsupported
-from exactbandits.arithmetic.matrices import apply, combine, dot, multiply, scale, transpose
+from exactbandits.arithmetic.matrices import ZERO, apply, combine, dot, multiply, scale, transpose
 from exactbandits.arithmetic.numbers import Matrix, Vector
 from exactbandits.arithmetic.real import Real, sqrt
 from exactbandits.geometry.ball import Ball
@@ -82,7 +82,7 @@ class PolytopeSet:
         cone_weights = self._promise(arm, sign).solve_lexicographic().point[: len(self.members)]
         if not any(cone_weights):  # the constraint does not bind, so every hypothesis promises as much
             return self.members[0], arm
-        return scale(1 / sum(cone_weights, Fraction(0)), combine(cone_weights, self.members)), arm
+        return scale(1 / sum(cone_weights, ZERO), combine(cone_weights, self.members)), arm
 
     def _promise(self, arm: int, sign: int) -> LinearProgram:
         """Maximise an arm's lower prevision over the set, for one sign of the constraint's multiplier λ.

@@ -19,6 +19,7 @@ from flint import arb, fmpq, fmpz_mat
 
 from exactbandits.arithmetic.balls import precisions, working_precision
 from exactbandits.arithmetic.errors import LimitReached
+from exactbandits.arithmetic.matrices import ZERO
 
 MAX_NEWTON_STEPS = 20_000
 
@@ -49,7 +50,7 @@ class Hull:
         best = {max(policies, key=lambda i: Fraction(self.rows[i][arm], self.totals[i])) for arm in arms}
         return {i: (1 << self._mass_bits) // self.totals[i] for i in sorted(best)}
 
-    def project(self, start: Mixture, target: list[int], arm: int = 0, penalty: Fraction = Fraction(0)) -> Mixture:
+    def project(self, start: Mixture, target: list[int], arm: int = 0, penalty: Fraction = ZERO) -> Mixture:
         """Minimise from `start`, with y proportional to `target`, and c = `penalty` on `arm`."""
         mixture, masses = start, self.masses(start)
         logarithms = self._logarithms(masses)

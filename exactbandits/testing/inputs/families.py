@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import TypeAlias
 
 from hypothesis import strategies as st
 
@@ -11,7 +12,7 @@ from exactbandits.testing.inputs import distributions, geometry, histories, prog
 from exactbandits.testing.signatures import Arguments
 from exactbandits.testing.tasks import Task, task_named
 
-Family = Callable[[st.DrawFn, FloatFormat], Arguments]
+Family: TypeAlias = Callable[[st.DrawFn, FloatFormat], Arguments]
 
 
 def _policies(draw: st.DrawFn, form: FloatFormat, family: distributions.RowFamily) -> Arguments:

@@ -6,7 +6,7 @@ from math import prod
 
 from hypothesis import strategies as st
 
-from exactbandits.arithmetic.matrices import combine, identity, kernel, scale, transpose
+from exactbandits.arithmetic.matrices import ONE, combine, identity, kernel, scale, transpose
 from exactbandits.arithmetic.numbers import Vector
 from exactbandits.geometry.ball import Ball, BallSlice
 from exactbandits.imprecise.arm import Arm
@@ -24,7 +24,7 @@ _RADII = st.sampled_from([Fraction(x) for x in ("1/2", "9/10", 1, "-3/4", -1, 0)
 @st.composite
 def ball_points(draw: st.DrawFn, ball: Ball) -> Vector:
     """Points of the ball, among them its centre and points of the sphere."""
-    return (*scale(draw(_RADII), on_sphere(draw(points(ball.dimension - 1)))), Fraction(1))
+    return (*scale(draw(_RADII), on_sphere(draw(points(ball.dimension - 1)))), ONE)
 
 
 @st.composite

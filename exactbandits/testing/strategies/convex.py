@@ -5,7 +5,7 @@ from itertools import product
 
 from hypothesis import strategies as st
 
-from exactbandits.arithmetic.matrices import add, combine, dot, kernel, row_reduce, transpose, unit
+from exactbandits.arithmetic.matrices import ONE, add, combine, dot, kernel, row_reduce, transpose, unit
 from exactbandits.arithmetic.numbers import Matrix, Vector
 from exactbandits.geometry.polyhedron import Polyhedron
 from exactbandits.geometry.subspace import Subspace
@@ -14,7 +14,7 @@ from exactbandits.testing.strategies.geometry import point_lists, points, polyto
 
 
 def nonzero_points(ambient: int) -> st.SearchStrategy[Vector]:
-    return points(ambient).map(lambda point: point if any(point) else (Fraction(1),) * ambient)
+    return points(ambient).map(lambda point: point if any(point) else (ONE,) * ambient)
 
 
 @st.composite

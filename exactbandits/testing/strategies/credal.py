@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from exactbandits.arithmetic.matrices import add, apply, combine, kernel, scale, unit, zeros
+from exactbandits.arithmetic.matrices import ONE, add, apply, combine, kernel, scale, unit, zeros
 from exactbandits.arithmetic.numbers import Matrix, Vector
 from exactbandits.geometry.norms import Norm
 from exactbandits.geometry.outcomes import Outcomes
@@ -38,7 +38,7 @@ def simplices(max_outcomes: int = 5) -> st.SearchStrategy[Outcomes]:
 def polytope_outcomes(draw: st.DrawFn, max_ambient: int = 4) -> Outcomes:
     """Bodies whose first coordinate is μ. Listed points may repeat, or lie inside."""
     ambient = draw(_sizes(max_ambient))
-    listed = [(Fraction(1), *point) for point in draw(point_lists(ambient - 1, min_size=1, max_size=ambient + 2))]
+    listed = [(ONE, *point) for point in draw(point_lists(ambient - 1, min_size=1, max_size=ambient + 2))]
     listed += [add(listed[0], (0, *normal[1:])) for normal in kernel(listed, ambient)]
     return Outcomes(listed, unit(ambient, 0))
 
@@ -77,7 +77,7 @@ def slices(draw: st.DrawFn, bodies: st.SearchStrategy[Outcomes] | None = None) -
 def rewards(draw: st.DrawFn, outcomes: Outcomes, *, convex: bool = True) -> Reward:
     """Rewards that are 1-Lipschitz on the body."""
     pieces = draw(point_lists(outcomes.ambient, min_size=1, max_size=3 if convex and draw(st.booleans()) else 1))
-    return Reward([scale(1 / max(outcomes.half_range(piece), Fraction(1)), piece) for piece in pieces])
+    return Reward([scale(1 / max(outcomes.half_range(piece), ONE), piece) for piece in pieces])
 
 
 @st.composite

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
+from exactbandits.arithmetic.matrices import ZERO
 from exactbandits.arithmetic.numbers import Vector
 from exactbandits.experts import families
 from exactbandits.experts.policies import PolicySet
@@ -37,7 +38,7 @@ def policy_sets(
     With `tiny`, also near duplicates, very small entries and nearly equal policies, at scales down to 10⁻¹⁰⁰.
     """
     fresh = distributions(draw(st.integers(min_arms, max_arms)), full_support=full_support)
-    shares = st.sampled_from([Fraction(1, 2), Fraction(1, 3), Fraction(0)])
+    shares = st.sampled_from([Fraction(1, 2), Fraction(1, 3), ZERO])
     rows = [draw(fresh)]
     for _ in range(draw(st.integers(min_policies, max_policies)) - 1):
         known = st.sampled_from(rows)

@@ -4,13 +4,13 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from exactbandits.arithmetic.matrices import dot
+from exactbandits.arithmetic.matrices import ONE, ZERO, dot
 from exactbandits.arithmetic.numbers import Matrix
 from exactbandits.lp.program import Interval, LinearProgram
 
 _SMALL = st.integers(-2, 2).map(Fraction)  # few values, so ties and degenerate vertices are common
 _ENTRIES = _SMALL | st.builds(Fraction, st.integers(-12, 12), st.integers(1, 6))
-_ROOM = st.sampled_from([Fraction(0), None, Fraction(1), Fraction(5, 2)])
+_ROOM = st.sampled_from([ZERO, None, ONE, Fraction(5, 2)])
 _SCALES = st.sampled_from([0, 0, -9, 15, -30, 330]).map(lambda exponent: Fraction(10) ** exponent)
 
 
@@ -24,7 +24,7 @@ def linear_programs(
     With badly_scaled, rows and variables are multiplied by powers of ten that floats cannot handle.
     """
     width = draw(st.integers(0, max_variables))
-    scales = _SCALES if badly_scaled else st.just(Fraction(1))
+    scales = _SCALES if badly_scaled else st.just(ONE)
     units = [draw(scales) for _ in range(width)]
 
     def functional(scale: Fraction) -> list[Fraction]:
