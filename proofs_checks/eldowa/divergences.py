@@ -31,6 +31,10 @@ DISJOINT = {"p": (Fraction(1), Fraction(0)), "q": (Fraction(0), Fraction(1))}
 NEAR = {"p": (HALF, HALF), "q": (Fraction(501, 1000), Fraction(499, 1000))}
 
 
+# The first loss tells the environments apart, and this seed's player then keeps to a different policy in each.
+_TOLD_AT_ONCE = {"policies": PolicySet([[1, 0], [0, 1]]), "first": (0, 0), "second": (1, 1), "horizon": 4, "seed": 41}
+
+
 def contrasts(p: Vector, q: Vector) -> list[Real]:
     """Return (√p − √q) / (√p + √q) on each arm, and 0 where neither plays."""
     return [(sqrt(a) - sqrt(b)) / (sqrt(a) + sqrt(b)) if a != b else Real(0) for a, b in zip(p, q, strict=True)]
@@ -78,7 +82,8 @@ def chain_rule(
     "Between two environments, a policy's mean plays move by at most T times the histories' total variation.",
     two_environments(),
     method="enumerate",
-    control=Control("the factor T lowered to T/6", factor=Fraction(1, 6)),
+    control=Control("the factor T lowered to 7T/10", factor=Fraction(7, 10)),
+    pinned=[_TOLD_AT_ONCE],
     examples=25,
 )
 def count_shift(
@@ -171,6 +176,6 @@ def hellinger_histories(
 hellinger_histories_as_printed = hellinger_histories.as_printed(
     "In Appendix B, that divergence equals 2cΔ²H²T.",
     {"policies": PolicySet([[1, 0], [0, 1]]), "delta": Fraction(1, 4), "horizon": 1, "seed": 0},
-    "The main text has the inequality, which is all that the proof needs.",
+    "The main text has the inequality, which is all that the proof needs. The sign may be damage to our copy.",
     compare=equal,
 )

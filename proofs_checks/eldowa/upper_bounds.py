@@ -21,10 +21,11 @@ from exactbandits import (
     replay,
     simulate_exp4,
     simulate_osmd,
+    sqrt,
 )
 from exactbandits.arithmetic.matrices import apply, combine, dot, subtract
 from exactbandits.testing.strategies.policies import policy_sets
-from proofs_checks import Checks, Control, at_least, at_most, claim, equal
+from proofs_checks import Checks, Control, at_least, at_most, claim, equal, holds
 from proofs_checks.eldowa.generators import losses, one_round, seeds, vectors
 from proofs_checks.eldowa.histories import enumerable, law_of, random_player
 
@@ -41,10 +42,14 @@ def shifted(policies: PolicySet) -> list[Vector]:
 
 
 @st.composite
-def games(draw: st.DrawFn, longest: int) -> dict[str, Any]:
+def games(draw: st.DrawFn, longest: int, shortest: int = 1, fewest_policies: int = 1) -> dict[str, Any]:
     """Small policy sets against tables of losses."""
-    policies = draw(policy_sets(max_policies=3, min_arms=2, max_arms=3, every_arm_played=True, tiny=False))
-    rows = st.lists(vectors(losses, policies.K), min_size=1, max_size=longest)
+    policies = draw(
+        policy_sets(
+            min_policies=fewest_policies, max_policies=3, min_arms=2, max_arms=3, every_arm_played=True, tiny=False
+        )
+    )
+    rows = st.lists(vectors(losses, policies.K), min_size=shortest, max_size=longest)
     return {"policies": policies, "table": draw(rows), "seed": draw(seeds)}
 
 
@@ -66,9 +71,12 @@ short_games = separated_games() | games(4).map(lambda game: {key: game[key] for 
 def regret_within_bound(theorem: int, policies: PolicySet, table: Matrix, factor: Fraction) -> Checks:
     learner, _, bound_of = _ALGORITHMS[theorem]
     horizon, environment = len(table), LossTable(policies, table)
-    bound = factor * bound_of(policies, horizon)
+    complexity = policies.S_star * log(policies.N) if theorem == 1 else policies.K * policies.D_star
+    bound = factor * sqrt(2 * horizon * complexity)
     regret = expected_regret(learner(policies, horizon), environment, horizon)
     yield at_most(regret, bound, informative=bound < environment.regret_range(horizon)[1])
+    low, high = sqrt(2 * horizon * complexity).bounds(12)
+    yield holds(low <= bound_of(policies, horizon) <= high, "the library's bound", informative=False)
 
 
 @claim(
@@ -162,7 +170,7 @@ def regret_by_estimates(policies: PolicySet, table: Matrix, seed: int, shift_bes
 
 @st.composite
 def trajectories(draw: st.DrawFn) -> dict[str, Any]:
-    return draw(games(10)) | {
+    return draw(games(10, shortest=4, fewest_policies=2) | games(10)) | {
         "eta": draw(st.sampled_from([Fraction(4), Fraction(1)]) | st.fractions("1/9", 9, max_denominator=9))
     }
 

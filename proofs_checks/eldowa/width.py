@@ -87,12 +87,13 @@ def centre_in_hull(policies: PolicySet, reference: Vector, outside_only: bool = 
     "eldowa.dstar-eps-uniform",
     "The ε-uniform policies have K·D* = (K − 1)(1 − ε) log(1 − ε) + (1 + ε(K − 1)) log(1 + ε(K − 1)).",
     {"K": st.integers(1, 12), "epsilon": shares},
-    control=Control("the formula for one arm more", extra=1),
+    control=Control("the divergence taken from the centre to a policy", backwards=True),
     pinned=[{"K": 3, "epsilon": Fraction(1)}],
 )
-def epsilon_uniform_width(K: int, epsilon: Fraction, extra: int = 0) -> Checks:
-    policies, formula = families.epsilon_uniform(K, epsilon), epsilon_width(K + extra, epsilon)
-    yield equal(kl(policies.rows[0], uniform_mixture(policies)), formula, "the divergence from the centre")
+def epsilon_uniform_width(K: int, epsilon: Fraction, backwards: bool = False) -> Checks:
+    policies, formula = families.epsilon_uniform(K, epsilon), epsilon_width(K, epsilon)
+    policy, centre = policies.rows[0], uniform_mixture(policies)
+    yield equal(kl(centre, policy) if backwards else kl(policy, centre), formula, "the divergence from the centre")
     yield width_is(policies, formula)
 
 

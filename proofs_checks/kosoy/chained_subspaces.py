@@ -55,8 +55,8 @@ def chain_bound(tree: Tree, skipped_depth: int | None) -> Checks:
 
 @claim(
     "kosoy.prop-8.9",
-    "If each prefix confines the next entry's conditional distribution to a subspace, the sine of the whole is at "
-    "least the smallest of those subspaces' sines.",
+    "If each prefix confines the next entry's conditional distribution to a subspace, and sequences that leave its "
+    "support are given 0, the sine of the whole is at least the smallest of those subspaces' sines.",
     {"tree": trees},
     control=Control("the second stage left out of the minimum", skipped_depth=1),
     pinned=[{"tree": {(): FREE, (0,): ONE_DISTRIBUTION, (1,): ONE_DISTRIBUTION}}],

@@ -14,8 +14,8 @@ from exactbandits.arithmetic.matrices import over_common_denominator, scale, uni
 from exactbandits.testing.strategies.credal import outcome_bodies, simplices, slices
 from exactbandits.testing.strategies.learning import inner_slices
 from proofs_checks import Checks, Control, at_most, claim
+from proofs_checks.kosoy.convex_sets import HALF
 from proofs_checks.kosoy.extended_space import FAIR_COIN
-from proofs_checks.kosoy.l1_distances import HALF
 
 Counts = tuple[int, ...]
 
@@ -108,9 +108,10 @@ def deviation(credal: Slice, tau: int, delta: Fraction, constant: Fraction | int
 
 
 deviation_as_printed = deviation.as_printed(
-    "Given that an arm is pulled τ times in a row, the chance of a deviation of δ falls exponentially in τδ².",
+    "Given that an arm is pulled τ times in a row, the chance of a deviation of δ is at most "
+    "2D_W·exp(−c·τδ²/D_W^(5/3)), here with c = 1/2.",
     _QUITTER,
-    f"A player who leaves a fair coin at its first loss has seen τ − 1 wins, whatever τ is. {_JOINT}",
+    f"A player who leaves a fair coin at its first loss has seen τ − 1 wins, whatever τ is, so no c would do. {_JOINT}",
     name="conditional",
     conditional=True,
 )

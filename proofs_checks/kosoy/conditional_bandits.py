@@ -17,12 +17,10 @@ from exactbandits.arithmetic.matrices import add, apply, combine, dot, identity,
 from exactbandits.testing.strategies.credal import weight_vectors
 from exactbandits.testing.strategies.geometry import points
 from proofs_checks import Checks, Control, at_most, claim, equal
-from proofs_checks.kosoy.convex_sets import ONE, fractions_of_one
+from proofs_checks.kosoy.convex_sets import HALF, ONE, fractions_of_one
 
 Prefix = tuple[int, ...]
 ByPrefix = Mapping[Prefix, Vector]
-
-HALF = ONE / 2
 
 
 def all_prefixes(sizes: tuple[int, ...]) -> list[Prefix]:
@@ -178,7 +176,8 @@ def _blocks(model: ConditionalModel, z: ByPrefix) -> list[Matrix]:
     models_with_direction(),
     method="build",
     control=Control("F maps onto all vectors indexed by the pairs ac", lost=0),
-    erratum="The condition for H to be compact should range over the constrained prefixes a, and over z ≠ 0.",
+    erratum="We read the condition for H to be compact as ranging over z ≠ 0 and the constrained prefixes a. "
+    "Our copy has a among the arms, perhaps from damage.",
 )
 def bilinear_form(model: ConditionalModel, z: ByPrefix, lost: int = 1) -> Checks:
     """The library's F is bilinear by construction, and leaves out the last row of each block."""

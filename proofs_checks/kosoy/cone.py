@@ -13,10 +13,8 @@ from exactbandits.arithmetic.matrices import combine, dot, identity, scale, subt
 from exactbandits.imprecise import families
 from exactbandits.testing.strategies.continuum import unit_vectors
 from proofs_checks import Checks, Control, at_least, at_most, claim, equal, greater, holds, less
-from proofs_checks.kosoy.convex_sets import ONE, in_dimension
+from proofs_checks.kosoy.convex_sets import HALF, ONE, in_dimension
 from proofs_checks.kosoy.volumes import unit_ball_volume
-
-HALF = ONE / 2
 
 _alphas = st.sampled_from([Fraction(x) for x in ("1/4", "1/10", "1/5", "1/100", "1/1000", "1/1000000")])
 

@@ -19,12 +19,16 @@ from exactbandits.testing.strategies.learning import coins, contested_bandits
 from proofs_checks import Checks, Control, at_most, claim
 from proofs_checks.eldowa.generators import seeds
 from proofs_checks.kosoy.concentration import HIDDEN_CONSTANT, general_tail, simplex_tail
+from proofs_checks.kosoy.convex_sets import HALF
 from proofs_checks.kosoy.cycles import natures
 from proofs_checks.kosoy.extended_space import FAIR_COIN, RESCALED_COIN, situations
-from proofs_checks.kosoy.l1_distances import HALF
 
 _NO_UNION = Control("only the exponential kept", union=False)
 _NO_R = Control("η² in place of η²/R²", uses_R=False)
+_ONLY_COINS = (
+    "the exact chance is in reach only for two outcomes, where nature has no choice; "
+    "other bandits are tried in the variant `{}`"
+)
 _SEEDS = 4
 
 
@@ -130,6 +134,7 @@ def loss_within(bound: Fraction | Real, bandit: Bandit, truth: int, eta: Fractio
     method="enumerate",
     control=_NO_R,
     pinned=[_SLOW_LOSS, {"bandit": RESCALED_COIN, "truth": 1, "eta": Fraction(3, 2), "horizon": 2}],
+    partial=_ONLY_COINS.format("paths"),
     examples=5,
 )
 def union_bound(bandit: Bandit, truth: int, eta: Fraction, horizon: int, uses_R: bool = True) -> Checks:
@@ -163,6 +168,7 @@ def truth_stays(bandit: Bandit, truth: int, eta: Fraction, horizon: int, union: 
     method="enumerate",
     control=_NO_UNION,
     pinned=[_SLOW_LOSS, _QUICK_LOSS],
+    partial=_ONLY_COINS.format("long-runs"),
     examples=5,
 )
 def truth_stays_on_simplex(bandit: Bandit, truth: int, eta: Fraction, horizon: int, union: bool = True) -> Checks:

@@ -6,14 +6,14 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from exactbandits import Flat, Norm, Outcomes, Polyhedron, Slice, Subspace, Vector, distance
-from exactbandits.arithmetic.matrices import dot, identity, subtract, zeros
+from exactbandits import Flat, Matrix, Norm, Outcomes, Polyhedron, Slice, Subspace, Vector, distance
+from exactbandits.arithmetic.matrices import combine, dot, identity, subtract, zeros
 from exactbandits.testing.strategies.convex import convex_sets, points_in, proper_subspaces
 from exactbandits.testing.strategies.credal import norms
 from exactbandits.testing.strategies.geometry import polytopes
 from proofs_checks import Control
 
-ONE = Fraction(1)
+ONE, HALF = Fraction(1), Fraction(1, 2)
 JUST_OVER_ONE = Fraction(101, 100)
 DIMENSIONS = (2, 3, 2, 3, 4, 1)
 SQUARE = Polyhedron.from_generators([[0, 0], [1, 0], [0, 1], [1, 1]])
@@ -45,6 +45,10 @@ def sections(draw: st.DrawFn, *, solid_polytope: bool = False) -> dict[str, Any]
     if tight and size > 1 and draw(st.integers(0, 5)) == 5:
         directions = Subspace.kernel(tight[:1])
     return {"norm": draw(norms(size)), "body": body, "flat": Flat(point, directions)}
+
+
+def mean(points: Matrix) -> Vector:
+    return combine([Fraction(1, len(points))] * len(points), points)
 
 
 def slack(row: Vector, point: Vector) -> Fraction:

@@ -25,10 +25,11 @@ from exactbandits import (
     simulate,
     simulate_iucb,
 )
-from exactbandits.arithmetic.matrices import combine, scale
+from exactbandits.arithmetic.matrices import scale
 from exactbandits.testing.strategies.learning import coins, contested_bandits
 from proofs_checks import Checks, Control, at_least, at_most, claim
 from proofs_checks.eldowa.generators import seeds
+from proofs_checks.kosoy.convex_sets import HALF, mean
 from proofs_checks.kosoy.extended_space import (
     FAIR_COIN,
     RESCALED_COIN,
@@ -38,7 +39,6 @@ from proofs_checks.kosoy.extended_space import (
     optimists,
     situations,
 )
-from proofs_checks.kosoy.l1_distances import HALF
 
 GAMMA = 1 / log(1 / (1 - exp(-2)))
 
@@ -83,10 +83,6 @@ def episodes(bandit: Bandit, truth: int, eta: Fraction, nature: str, horizon: in
     for cycle in learner.cycles:
         yield Episode(cycle, before, tuple(islice(seen, cycle.length)))
         before = cycle.survivors
-
-
-def mean(outcomes: Matrix) -> Vector:
-    return combine([Fraction(1, len(outcomes))] * len(outcomes), outcomes)
 
 
 def regret_on(bandit: Bandit, truth: int, arm: int, outcomes: Matrix) -> Fraction:
@@ -173,7 +169,7 @@ cycle_regret_sharp = cycle_regret.variant(
     "sharp",
     "A cycle that starts with the truth in its confidence set has regret at most 2(1/S + 1)τρ + aC.",
     Control("0.9 in place of 2", factor=Fraction(9, 10)),
-    "The constant 4 can be 2, by the better constant of Lemma A.8. It cannot be below 1.",
+    "The constant 4 can be 2, by the better constant of Lemma A.8. With 0.9 it fails.",
     factor=2,
 )
 

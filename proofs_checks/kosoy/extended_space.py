@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from exactbandits import Bandit, Matrix, Norm, Subspace, Vector, distances
 from exactbandits.arithmetic.matrices import apply, combine, row_reduce, subtract, unit, zeros
 from exactbandits.testing.strategies.learning import coins
-from proofs_checks.kosoy.l1_distances import HALF
+from proofs_checks.kosoy.convex_sets import HALF
 
 FAIR_COIN = coins([HALF], mirrored=False)
 SURE_COINS = coins([1, 0])

@@ -165,7 +165,7 @@ def ucb_gap_long_runs(means: Vector, seed: int, explores: bool = True) -> Checks
 )
 def no_policy_beats(K: int, N: int, constant: Fraction = Fraction(1, 10)) -> Checks:
     bound = constant * sqrt(K * N)
-    yield at_most(bound, 2 * N if K > 1 else 0, "the most that any regret can be")
+    yield at_most(bound, 2 * N if K > 1 else 0, "the most that any regret can be", informative=False)
     if 2 <= K <= N:
         arms, advantage = PolicySet(identity(K)), Fraction(floor(25 * sqrt(Fraction(K, N))), 100)
         losses = tuple(planted(arms, best, advantage) for best in range(K))

@@ -14,10 +14,8 @@ from exactbandits import Matrix, Subspace, Vector, game_bandit, solve_game
 from exactbandits.arithmetic.matrices import combine, subtract, unit
 from exactbandits.testing.strategies.credal import weight_vectors
 from proofs_checks import Checks, Control, at_least, at_most, claim, equal, holds
-from proofs_checks.kosoy.convex_sets import ONE
+from proofs_checks.kosoy.convex_sets import HALF, ONE
 from proofs_checks.kosoy.setting import reward_tables
-
-HALF = ONE / 2
 
 
 @st.composite

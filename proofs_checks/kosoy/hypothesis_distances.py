@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 from hypothesis import strategies as st
 
-from exactbandits import Bandit, Vector, distance
+from exactbandits import Arm, Bandit, Outcomes, Vector, distance, sine
 from exactbandits.arithmetic.matrices import apply, combine, subtract
 from exactbandits.testing.strategies.credal import bandits, body_points
 from exactbandits.testing.strategies.learning import coins, contested_bandits
 from proofs_checks import Checks, Control, at_least, at_most, claim, equal
+from proofs_checks.kosoy.convex_sets import HALF
 from proofs_checks.kosoy.extended_space import RESCALED_COIN, SURE_COINS, ExtendedSpace, best_value, optimists
-from proofs_checks.kosoy.l1_distances import HALF
 
 _AT_A_VERTEX = {"bandit": SURE_COINS, "arm": 0, "y": (Fraction(1), Fraction(0))}
 _BELOW_ONE = Control("the constant lowered to 0.9", factor=Fraction(9, 10))
+_TILTED = Bandit(Outcomes.simplex(3), [Arm([1, 0, 0], [[[-1, 1, 10]]])], [[1]])  # S = 2/11
 _CONTESTED = {"bandit": contested_bandits()}
 
 
@@ -48,6 +50,7 @@ def near_outcomes(bandit: Bandit, arm: int, y: Vector, uses_R: bool = True) -> C
     space = ExtendedSpace(bandit)
     R = max(map(space.norm, bandit.hypotheses))
     yield equal(R, bandit.R, "R, from its definition")
+    yield at_least(R, 1, "R ≥ 1, which makes the recommended δ safe", informative=False)
     for h, (in_Z, in_Y) in enumerate(both_distances(space, bandit, arm, y)):
         yield at_most(in_Z, (R if uses_R else 1) * in_Y, informative=in_Y > 0)
         yield equal(in_Z, bandit.norm_W(apply(bandit.operator(arm, h), y)), "the distance is ‖F(x, θ, y)‖")
@@ -76,31 +79,38 @@ near_hypotheses_sharp = near_hypotheses.variant(
 )
 
 
+def least_sine(bandit: Bandit) -> Fraction:
+    """Return S by the sine of any flat and polytope, which shares no shortcut with the bandit's own."""
+    pairs, body = product(range(len(bandit.arms)), range(len(bandit.hypotheses))), bandit.outcomes
+    return min(sine(flat, body.polyhedron, body.norm).value for flat in {bandit.credal_set(*p).flat for p in pairs})
+
+
 @claim(
     "kosoy.lemma-A.12",
     "If θ promises at least r*, one round on its arm has expected regret at most 4(1/S + 1)‖θ* − θ‖.",
     _CONTESTED,
     control=_BELOW_ONE,
-    pinned=[{"bandit": SURE_COINS}],
+    pinned=[{"bandit": SURE_COINS}, {"bandit": _TILTED}],
     examples=30,
 )
 def one_round(bandit: Bandit, factor: Fraction | int = 4) -> Checks:
     if not bandit.D_W:
         return
-    space = ExtendedSpace(bandit)
+    space, S = ExtendedSpace(bandit), least_sine(bandit)
+    yield equal(S, bandit.S, "S, from its definition", informative=False)
     for truth in range(len(bandit.hypotheses)):
         for h in optimists(bandit, truth):
             # The reward is convex, so no distribution pays less than the worst point of the credal set.
             regret = best_value(bandit, truth) - bandit.lower_prevision(bandit.optimal_arms[h], truth)
             apart = space.norm(subtract(bandit.hypotheses[truth], bandit.hypotheses[h]))
-            yield at_most(regret, factor * (1 / bandit.S + 1) * apart, informative=regret > 0)
+            yield at_most(regret, factor * (1 / S + 1) * apart, informative=regret > 0)
 
 
 one_round_sharp = one_round.variant(
     "sharp",
     "If θ promises at least r*, one round on its arm has expected regret at most 2(1/S + 1)‖θ* − θ‖.",
     _BELOW_ONE,
-    "The constant 4 can be 2, by the better constant of Lemma A.8. It cannot be below 1.",
+    "The constant 4 can be 2, by the better constant of Lemma A.8. With 0.9 it fails.",
     factor=2,
 )
 
@@ -111,6 +121,11 @@ def misleading_pairs(bandit: Bandit) -> Iterator[tuple[int, int, int]]:
         for h in optimists(bandit, truth):
             if bandit.lower_prevision(arm := bandit.optimal_arms[h], truth) < best_value(bandit, truth):
                 yield truth, h, arm
+
+
+def credal_distance(bandit: Bandit, truth: int, h: int, arm: int) -> Fraction:
+    first, second = (bandit.credal_set(arm, each).polyhedron for each in (truth, h))
+    return distance(first, second, bandit.outcomes.norm).value
 
 
 @claim(
@@ -127,9 +142,7 @@ def classical_gap(bandit: Bandit, prevision: str = "upper_prevision") -> Checks:
         inferior = [x for x, value in enumerate(bandit.lower_previsions[truth]) if value < best]
         g = best - max(getattr(bandit, prevision)(x, truth) for x in inferior)
         if g >= 0:
-            yield at_least(
-                bandit.credal_set(arm, truth).distance(bandit.credal_set(arm, h)).value, g, informative=g > 0
-            )
+            yield at_least(credal_distance(bandit, truth, h, arm), g, informative=g > 0)
 
 
 @claim(
@@ -162,6 +175,8 @@ def one_is_far(bandit: Bandit, y: Vector, share: Fraction = Fraction(1, 16)) -> 
 def misleading_is_far(bandit: Bandit, share: Fraction = Fraction(1, 8)) -> Checks:
     if not (pairs := list(misleading_pairs(bandit))):
         return
-    space, least = ExtendedSpace(bandit), share * bandit.S * Fraction(bandit.gap)
+    g = min(credal_distance(bandit, *pair) for pair in pairs)
+    yield equal(g, bandit.gap, "the gap, from its definition", informative=False)
+    space, least = ExtendedSpace(bandit), share * bandit.S * g
     for truth, h, _ in pairs:
         yield at_least(space.diameter([bandit.hypotheses[truth], bandit.hypotheses[h]]), least, informative=least > 0)

@@ -32,9 +32,9 @@ from exactbandits.testing.strategies.learning import coins, contested_bandits
 from proofs_checks import Checks, Claim, Control, at_least, at_most, claim
 from proofs_checks.eldowa.generators import seeds
 from proofs_checks.kosoy.concentration import HIDDEN_CONSTANT, general_tail, simplex_tail
+from proofs_checks.kosoy.convex_sets import HALF
 from proofs_checks.kosoy.cycles import cycle_count_bound, natures, noiseless
 from proofs_checks.kosoy.extended_space import FAIR_COIN, best_value, situations
-from proofs_checks.kosoy.l1_distances import HALF
 
 _SHORT = 4
 _SEEDS = 2

@@ -13,6 +13,7 @@ from exactbandits.testing.strategies.geometry import points
 from exactbandits.testing.strategies.policies import distributions
 from proofs_checks import Checks, Control, at_least, at_most, claim, equal
 from proofs_checks.kosoy.convex_sets import (
+    HALF,
     ONE,
     Draws,
     fractions_of_one,
@@ -24,7 +25,6 @@ from proofs_checks.kosoy.convex_sets import (
 )
 
 SIZES = (3, 4, 2, 5, 3, 4, 6, 1)
-HALF = Fraction(1, 2)
 OVER_HALF = Control("1/2 raised to 51/100", constant=Fraction(51, 100))
 POINT_MASSES = {"u": unit(2, 0), "v": unit(2, 1)}
 

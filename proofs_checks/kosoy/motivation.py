@@ -17,10 +17,10 @@ from exactbandits.testing.strategies.continuum import ball_points, ball_slices
 from exactbandits.testing.strategies.convex import nonzero_points
 from exactbandits.testing.strategies.geometry import points
 from proofs_checks import Checks, Control, at_most, claim, equal, holds, not_checkable
-from proofs_checks.kosoy.convex_sets import ONE
+from proofs_checks.kosoy.convex_sets import HALF, ONE
 from proofs_checks.kosoy.convex_sets import fractions_of_one as chances
 
-HALF, THIRD = ONE / 2, ONE / 3
+THIRD = ONE / 3
 RED, BLACK = (100, 0), (0, 100)  # what a bet pays on a red and on a black ball
 
 _rotating_line, _square = cache(families.rotating_line), cache(families.square)
@@ -79,7 +79,7 @@ _durations = st.sampled_from([Fraction(x) for x in (1, 3, 30, "1/2", "7/3")])
 @claim(
     "kosoy.ex-3.2",
     "Two crossings, with known means for the traffic on DE and for that on AB and AC together, are a linear imprecise "
-    "bandit with S = 1. Its reward, minus the waiting time, has a Lipschitz constant of at most τ_max/2.",
+    "bandit with S = 1. Its reward, minus the waiting time, has the Lipschitz constant τ_max/2.",
     {"shortest": _durations, "extra": _durations, "through": chances, "leisure": chances},
     method="build",
     control=Control("the reward is 1-Lipschitz whatever the durations", rescaled=False),
@@ -102,7 +102,9 @@ def two_crossings(
     credal = Subspace.kernel(bandit.operator(0, 0))
     yield holds(credal.dimension == 2 and all(end in credal for end in ends), "the constraints")
     yield equal(bandit.S, 1, "S")
-    yield at_most(bandit.lipschitz, longest / 2 if rescaled else 1, "the Lipschitz constant")
+    yield equal(bandit.lipschitz, longest / 2, "the Lipschitz constant")
+    if not rescaled:
+        yield at_most(bandit.lipschitz, 1, "Assumption 3")
 
 
 SYMPTOMS: tuple[tuple[int, ...], ...] = ((), (0, 0), (0, 1), (1, 0), (1, 1))  # what precedes A, and what precedes C

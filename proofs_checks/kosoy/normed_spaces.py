@@ -116,9 +116,10 @@ def perturbations(draw: st.DrawFn) -> dict[str, Vector]:
 
 @claim(
     "kosoy.lemma-E.2",
-    "If v < 0 wherever f is largest on a compact set, then max(f + εv) < max f for some ε > 0.",
+    "For f and v continuous on a compact set, if v < 0 wherever f is largest, then max(f + εv) < max f for some ε > 0.",
     perturbations(),
     method="witness",
+    partial="the statement is topological: ε is built for finite sets",
     control=Control("v allowed to vanish where f is largest", strict=False),
     pinned=[{"f": unit(2, 0), "v": (at_peak, ONE)} for at_peak in (Fraction(0), -ONE)],
     examples=100,

@@ -1,36 +1,74 @@
 """What Theorems 6.1 to 6.3 ask of a bandit and of IUCB, and the parameters that Example 6.2 puts into them."""
 
 from fractions import Fraction
+from functools import cache
 from math import ceil, prod
 from typing import Any
 
 from hypothesis import strategies as st
 
-from exactbandits import IUCB, Arm, Bandit, Vector, simulate_iucb
+from exactbandits import IUCB, Arm, Bandit, Outcomes, Piecewise, SymbolicSlice, Vector, simulate_iucb
 from exactbandits.imprecise.families import tilt
 from proofs_checks import Checks, Control, at_most, claim, equal, holds
 from proofs_checks.eldowa.generators import vectors
 from proofs_checks.kosoy.conditional_bandits import ConditionalModel, models
+from proofs_checks.kosoy.convex_sets import ONE, fractions_of_one
 from proofs_checks.kosoy.cycles import noiseless
 from proofs_checks.kosoy.extended_space import FAIR_COIN
 from proofs_checks.kosoy.finite_bandits import rewards
 
 
+@cache
+def _tilt_formulas() -> dict[str, Piecewise]:
+    """The sine, and minus the lower prevision, as exact functions of the arm. Both are to be minimised."""
+    import sympy
+
+    x = sympy.Symbol("x")
+    line = SymbolicSlice(Outcomes.simplex(3), [[-x, x, 1]])
+    return {"sine": line.sine(x, (0, 1)), "loss": -line.lower_prevision([1 - x / 2, -x / 2, -x / 2], x, (0, 1))}
+
+
+def _reaches_its_limit(function: Piecewise) -> bool:
+    """Tell whether the function is anywhere as low as its limit at 0 from the right. If not, it has no minimum."""
+    formula: Any = function.formula_at(function.breakpoints[1].bounds()[0] / 2)
+    return function.where(formula(Fraction(0)) - function).sample() is not None
+
+
 @claim(
-    "kosoy.thm-6.1/positive-sine",
-    "Let arm x in [0, 1] require y₂ = x(y₀ − y₁) of three outcomes, and pay y₀ − x/2. For x > 0 its sine is "
-    "2x/(1 + x) and its lower prevision (1 − x)/2. At x = 0 they are 1 and 0.",
-    {"x": st.integers(1, 1000).map(lambda n: Fraction(1, n)) | st.fractions(0, 1, max_denominator=20)},
-    control=Control("the same formulas at x = 0", jumps=False),
-    pinned=[{"x": Fraction(0)}],
-    erratum="With infinitely many arms, S is an infimum and can be 0 even on a simplex, and no arm need be optimal. "
-    "Theorems 6.1 to 6.3 should assume S > 0. Finite sets of arms and hypotheses are safe.",
+    "kosoy.thm-6.1/tilt",
+    "On three outcomes let arm x in [0, 1] have the credal set y₂ = x(y₀ − y₁) and the reward y₀ − x/2. For x > 0 the "
+    "sine is 2x/(1 + x) and the lower prevision is (1 − x)/2. At x = 0 they jump to 1 and 0.",
+    {"x": st.integers(1, 1000).map(lambda n: ONE / n) | fractions_of_one},
+    control=Control("both are continuous at x = 0", jumps=False),
+    pinned=[{"x": ONE * 0}],
     examples=20,
 )
-def vanishing_sine(x: Fraction, jumps: bool = True) -> Checks:
-    credal = tilt(x)
-    found = credal.sine().value, credal.lower_prevision((1, 0, 0)) - x / 2
+def tilted_line(x: Fraction, jumps: bool = True, least: str | None = None) -> Checks:
+    credal, formulas = tilt(x), _tilt_formulas()
+    found = credal.sine().value, credal.lower_prevision([1, 0, 0]) - x / 2
     yield equal(found, (1, 0) if jumps and x == 0 else (2 * x / (1 + x), (1 - x) / 2))
+    yield equal(found, (formulas["sine"](x), -formulas["loss"](x)), "as functions of x")
+    if least is not None:
+        yield holds(_reaches_its_limit(formulas[least]), "some arm does as much as the limit at x = 0")
+
+
+least_sine = tilted_line.as_printed(
+    "Under Assumptions 1 to 4 the sines of the credal sets have a minimum S.",
+    {"x": ONE / 1000},
+    "Proposition G.1 is right for each flat, but is not uniform. The lines y₂ = x(y₀ − y₁) in a triangle, for x in "
+    "[0, 1], have positive sines with infimum 0. So S in section 6.1 is an infimum, and Theorems 6.1 to 6.3 need "
+    "S > 0. Finitely many arms and hypotheses ensure that.",
+    name="least-sine",
+    least="sine",
+)
+optimal_arm = tilted_line.as_printed(
+    "Under Assumptions 1 to 4 every hypothesis has an optimal arm.",
+    {"x": ONE / 1000},
+    "Section 4.1 refers to the optimal arm. With the credal sets y₂ = x(y₀ − y₁) and the reward y₀ − x/2, for "
+    "x in [0, 1], the lower previsions approach 1/2 and never reach it. Finitely many arms avoid this.",
+    name="optimal-arm",
+    least="loss",
+)
 
 
 @claim(

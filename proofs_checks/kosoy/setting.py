@@ -1,9 +1,7 @@
-"""How outcomes, rewards and linear bandits fit the framework (Kosoy, section 4), and a limit of that framework."""
+"""How outcomes, rewards and linear bandits fit the framework (Kosoy, section 4)."""
 
 from fractions import Fraction
-from functools import cache
 from math import comb
-from typing import Any
 
 from hypothesis import strategies as st
 
@@ -11,10 +9,8 @@ from exactbandits import (
     Matrix,
     Norm,
     Outcomes,
-    Piecewise,
     Polyhedron,
     Reward,
-    SymbolicSlice,
     Vector,
     convex_envelope,
     linear_bandit,
@@ -23,8 +19,8 @@ from exactbandits.arithmetic.matrices import add, apply, combine, dot, identity,
 from exactbandits.imprecise import families
 from exactbandits.testing.strategies.credal import weight_vectors
 from exactbandits.testing.strategies.geometry import point_lists, points
-from proofs_checks import Checks, Control, NoControl, at_most, claim, equal, holds
-from proofs_checks.kosoy.convex_sets import ONE, fractions_of_one, in_dimension, l1
+from proofs_checks import Checks, Control, NoControl, at_most, claim, equal
+from proofs_checks.kosoy.convex_sets import ONE, in_dimension, l1
 
 payoffs = st.sampled_from([Fraction(x) for x in (1, -1, "1/2", 0, "-1/3", "3/4", "-9/10", "1/5")])
 
@@ -143,57 +139,4 @@ stochastic_linear_printed = stochastic_linear.as_printed(
     "That F is affine in z, not linear: at z = 0 it is −y₁. A further coordinate, equal to 1 on every hypothesis, "
     "mends it. Then D_Z = D + 1, where section 7.1 has 2D.",
     lifted=False,
-)
-
-
-@cache
-def _tilt_formulas() -> dict[str, Piecewise]:
-    """The sine, and minus the lower prevision, as exact functions of the arm. Both are to be minimised."""
-    import sympy
-
-    x = sympy.Symbol("x")
-    line = SymbolicSlice(Outcomes.simplex(3), [[-x, x, 1]])
-    return {"sine": line.sine(x, (0, 1)), "loss": -line.lower_prevision([1 - x / 2, -x / 2, -x / 2], x, (0, 1))}
-
-
-def _reaches_its_limit(function: Piecewise) -> bool:
-    """Tell whether the function is anywhere as low as its limit at 0 from the right. If not, it has no minimum."""
-    formula: Any = function.formula_at(function.breakpoints[1].bounds()[0] / 2)
-    return function.where(formula(Fraction(0)) - function).sample() is not None
-
-
-@claim(
-    "kosoy.prop-G.1/tilt",
-    "On three outcomes let arm x in [0, 1] have the credal set y₂ = x(y₀ − y₁) and the reward y₀ − x/2. For x > 0 the "
-    "sine is 2x/(1 + x) and the lower prevision is (1 − x)/2. At x = 0 they jump to 1 and 0.",
-    {"x": fractions_of_one},
-    control=Control("both are continuous at x = 0", jumps=False),
-    pinned=[{"x": ONE * 0}],
-    examples=9,
-)
-def tilted_line(x: Fraction, jumps: bool = True, least: str | None = None) -> Checks:
-    credal, formulas = families.tilt(x), _tilt_formulas()
-    found = credal.sine().value, credal.lower_prevision([1, 0, 0]) - x / 2
-    yield equal(found, (1, 0) if jumps and x == 0 else (2 * x / (1 + x), (1 - x) / 2))
-    yield equal(found, (formulas["sine"](x), -formulas["loss"](x)), "as functions of x")
-    if least is not None:
-        yield holds(_reaches_its_limit(formulas[least]), "some arm does as much as the limit at x = 0")
-
-
-least_sine = tilted_line.as_printed(
-    "Under Assumptions 1 to 4 the sines of the credal sets have a minimum S, which is positive on a polytope.",
-    {"x": ONE / 1000},
-    "Proposition G.1 is right for each flat, but is not uniform. The lines y₂ = x(y₀ − y₁) in a triangle, for x in "
-    "[0, 1], have positive sines with infimum 0. So S in section 6.1 is an infimum, and Theorems 6.1 to 6.3 need "
-    "S > 0. Finitely many arms and hypotheses ensure that.",
-    name="least-sine",
-    least="sine",
-)
-optimal_arm = tilted_line.as_printed(
-    "Under Assumptions 1 to 4 every hypothesis has an optimal arm.",
-    {"x": ONE / 1000},
-    "Section 4.1 takes an optimal arm for granted. With the credal sets y₂ = x(y₀ − y₁) and the reward y₀ − x/2, for "
-    "x in [0, 1], the lower previsions approach 1/2 and never reach it. Finitely many arms avoid this.",
-    name="optimal-arm",
-    least="loss",
 )

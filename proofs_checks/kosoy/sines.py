@@ -101,7 +101,7 @@ def sections_with_point(draw: st.DrawFn) -> dict[str, Any]:
 
 @claim(
     "kosoy.lemma-A.7",
-    "For a flat B and a point y of the convex set D, d(y, B ∩ D) ≤ (1/sin(B, D) + 1)·d(y, B).",
+    "If a flat B has a positive sine with the convex set D, each y in D has d(y, B ∩ D) ≤ (1/sin(B, D) + 1)·d(y, B).",
     sections_with_point(),
     control=Control("the added 1 lowered to 99/100", added=Fraction(99, 100)),
     pinned=[{"norm": Norm.linf(2), "body": SQUARE, "flat": ANTIDIAGONAL, "y": unit(2, 0)}],
@@ -159,6 +159,7 @@ def cones(size: int) -> st.SearchStrategy[Polyhedron]:
     "d(u, U ∩ P) = d(u, V), the ratio d(u, P)/d(u, U ∩ P) has a positive lower bound.",
     in_dimension((3, 2, 3), norm=norms, cone=cones, subspace=proper_subspaces, weights=lambda _: step_weights),
     method="witness",
+    partial="the statement rests on compactness: checked are polyhedral cones, which is how the thesis uses it",
     control=Control("the ratio is 1 at such points, as it is when U is the whole space", bound=ONE),
     pinned=[
         {

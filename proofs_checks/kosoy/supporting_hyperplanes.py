@@ -25,6 +25,7 @@ from proofs_checks.kosoy.convex_sets import (
     distance_ratio,
     hyperplane,
     in_dimension,
+    mean,
     normal_cone,
     restricted_norm,
     sections,
@@ -66,7 +67,7 @@ def flats_at_the_boundary(draw: st.DrawFn) -> dict[str, Any]:
     size = draw(st.sampled_from([3, 2, 4]))
     body = draw(polytopes(size, full_dimensional=True))
     u = draw(points_in(body, on_boundary=True))
-    inward = subtract(scale(Fraction(1, len(body.vertices)), total(body.vertices, size)), u)
+    inward = subtract(mean(body.vertices), u)
     first, *others = draw(proper_subspaces(size)).basis
     tilted = add(first, scale(draw(st.sampled_from([10, 1, 0])), inward))
     return {"body": body, "flat": Flat(u, Subspace.span([tilted, *others]))}
@@ -86,8 +87,7 @@ def tangent_or_interior(body: Polyhedron, flat: Flat, facets_only: bool = False)
     cone, across = normal_cone(body, flat.point), flat.directions.orthogonal_complement()
     if any(ray in across for ray in cone.rays) if facets_only else (cone & across).dimension > 0:
         return
-    corners = (body & flat).vertices
-    centre = scale(Fraction(1, len(corners)), total(corners, body.ambient))
+    centre = mean((body & flat).vertices)
     yield holds(centre in flat, "on the flat", informative=False)
     yield greater(min(slack(row, centre) for row in body.facets), 0, "interior", informative=cone.dimension > 0)
 

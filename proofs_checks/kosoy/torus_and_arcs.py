@@ -21,7 +21,7 @@ from exactbandits import (
     sqrt,
     tan,
 )
-from exactbandits.arithmetic.matrices import add, dot, identity, scale, subtract, zeros
+from exactbandits.arithmetic.matrices import add, dot, identity, scale, subtract, unit, zeros
 from exactbandits.imprecise import families
 from exactbandits.testing.strategies.continuum import unit_vectors
 from exactbandits.testing.strategies.credal import weight_vectors
@@ -85,15 +85,16 @@ def torus_prior(u: Matrix, x: Matrix, radius: Fraction = ONE) -> Checks:
     "kosoy.prop-7.1",
     "The linear bandit on n circles has R = 2, and also S = 1, C = 2 and D_W = 1.",
     in_dimension(CIRCLES, x=torus_points, u=torus_points, lengths=lambda n: weight_vectors(n + 1)),
-    control=Control("R = 199/100", value=Fraction(199, 100)),
+    control=Control("R ≤ 199/100", bound=Fraction(199, 100)),
+    pinned=[{"x": (unit(2, 0),), "u": (unit(2, 0),), "lengths": unit(2, 0)}],
     erratum="R = 2 is unchanged when F is made linear as in Example 4.10. The credal sets are points, of sine 1.",
 )
-def torus_parameters(x: Matrix, u: Matrix, lengths: Vector, value: Fraction = 2 * ONE) -> Checks:
+def torus_parameters(x: Matrix, u: Matrix, lengths: Vector, bound: Fraction = 2 * ONE) -> Checks:
     """R only grows with the sets of arms and hypotheses. No sample exceeds 2, and one with 0 and x/n reaches it."""
     arms, theta = [flattened(x), flattened(u)], flattened(tuple(map(scale, lengths, u)))
-    yield at_most(linear_bandit(arms, [theta, zeros(len(theta))]).R, value, "any sample")
+    yield at_most(linear_bandit(arms, [theta, zeros(len(theta))]).R, bound, "any sample")
     bandit = linear_bandit(arms, [theta, zeros(len(theta)), scale(ONE / len(x), arms[0])])
-    yield equal((bandit.R, bandit.S, bandit.C, bandit.D_W), (value, 1, 2, 1), "with the extreme hypotheses")
+    yield equal((bandit.R, bandit.S, bandit.C, bandit.D_W), (2, 1, 2, 1), "with the extreme hypotheses")
 
 
 _inner_chances = st.integers(1, 999).map(lambda k: Fraction(k, 1000)) | st.sampled_from(
@@ -162,9 +163,9 @@ def _rounds_survived(arcs: Real, horizon: int) -> Real:
     pinned=[{"stretch": ONE * 10, "width": ONE / 6, "x": 0, "h": 3, "horizon": 1}],
     partial="it covers all policies: checked are the best arm's reward, nature's two-point response and the "
     "divergence of a round, and a round-by-round count of how long the response lasts",
-    erratum="The proof's last steps need mending, though the bound stands. Inequality (D.3) multiplies an expectation "
-    "by 1 − TV, where total variation only allows subtracting TV from each round's chance. With the constant 1/8 in "
-    "Lemma D.1, TV ≤ 0.149, and summing those chances gives the printed bound.",
+    erratum="Inequality (D.3) multiplies an expectation by 1 − TV, a step that we could not justify. We subtract TV "
+    "from each round's chance instead. With the constant 1/8 in Lemma D.1, TV ≤ 0.149, and in every trial the sum of "
+    "those chances gave the printed bound.",
 )
 def hidden_diameters(stretch: Fraction, width: Fraction, x: int, h: int, horizon: int, closeness: int = 1) -> Checks:
     bandit = families.arcs(stretch, width)

@@ -10,7 +10,7 @@ from exactbandits import Matrix, Polyhedron, Real, Vector, exp, pi, sqrt
 from exactbandits.arithmetic.matrices import add, dot, identity, scale, unit, zeros
 from exactbandits.testing.strategies.convex import nonzero_points
 from exactbandits.testing.strategies.geometry import points, polytopes
-from proofs_checks import Checks, Control, at_least, at_most, claim
+from proofs_checks import Checks, Control, at_least, at_most, claim, equal
 from proofs_checks.kosoy.convex_sets import DIMENSIONS, ONE, SCALED_UP, in_dimension
 
 
@@ -75,6 +75,8 @@ def unit_ball_volume(size: int) -> Real:
 def volume_from_width(body: Polyhedron, factor: Fraction = ONE) -> Checks:
     size, width = body.ambient, body.width()
     yield at_least(body.volume(), factor * (width / (2 * size)) ** size * unit_ball_volume(size), informative=width > 0)
+    if size == 1:
+        yield equal(body.volume(), width, "on a line the bound is an equality", width > 0)
 
 
 @st.composite
