@@ -15,9 +15,8 @@ MAX_AMBIENT = 1_000
 MAX_ELIMINATION_STEPS = 4_000_000_000
 
 Row: TypeAlias = tuple[int, ...]
-Scaled: TypeAlias = list[
-    tuple[Sequence[int], int]
-]  # rows of rationals, each as numerators over their least common denominator
+# Rows of rationals, each as numerators over their least common denominator.
+Scaled: TypeAlias = list[tuple[Sequence[int], int]]
 
 _SEQUENCES = {list, tuple}
 

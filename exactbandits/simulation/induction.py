@@ -19,9 +19,8 @@ from exactbandits.simulation.loop import Learner, Regret
 from exactbandits.simulation.natures import Move, Situation, extreme_weights
 from exactbandits.simulation.sampling import exact_number
 
-_Plan: TypeAlias = dict[
-    tuple[int, int], tuple[Move, dict[int, int]]
-]  # (state, arm): the move, and the state after each outcome
+# For each (state, arm): the move, and the state after each outcome.
+_Plan: TypeAlias = dict[tuple[int, int], tuple[Move, dict[int, int]]]
 
 
 @dataclass(frozen=True)
