@@ -30,6 +30,7 @@ def rows(seed: int) -> Iterator[Row]:
             yield Row(f"`{command}`", _run(command, folder)[0], {"importing numpy and flint": imports})
         iucb = f"simulate iucb bandit-5.json --truth 7 --seed {seed}"
         means = ",".join(f"{k}/20" for k in range(20))
+        exp4 = f"simulate exp4 policies-10.csv --normalize --means {means} --seed {seed}"
         for work, command, usual, larger in [
             ("`indices`, 100 policies on 20 arms", "indices policies-{}.csv --normalize", 100, 1000),
             ("The same, certified", "indices policies-{0}.csv --normalize --certificate indices-{0}.json", 100, 1000),
@@ -40,10 +41,10 @@ def rows(seed: int) -> Iterator[Row]:
             ("`sine`, 6 outcomes and 2 equations", "sine slice-{}.json", 6, 60),
             ("`lp`, 30 rows and 60 columns", "lp program-{}.mps", 60, 600),
             ("`convert`, 30 points in dimension 4", "convert points-{}.ext", 30, 300),
-            ("EXP4, 10⁴ rounds", f"simulate exp4 policies-10.csv --normalize --means {means} --seed {seed} --horizon {{}}", 10**4, 10**5),
+            ("EXP4, 10⁴ rounds", f"{exp4} --horizon {{}}", 10**4, 10**5),
             ("IUCB, 10⁷ rounds", f"{iucb} --horizon {{}}", 10**7, 10**8),
             ("IUCB in blocks, 10¹¹ rounds", f"{iucb} --blocks --horizon {{}}", 10**11, 10**12),
-        ]:  # fmt: skip
+        ]:
             (seconds, memory), (more_seconds, more_memory) = (_run(command.format(n), folder) for n in (usual, larger))
             yield Row(work, seconds, note=f"{memory} MiB; at ten times: {duration(more_seconds)}, {more_memory} MiB")
 

@@ -36,7 +36,7 @@ _TYPES: dict[type, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
     eb.Polyhedron: (_attributes("vertices", "rays", "lines", "ambient"), eb.Polyhedron.from_generators),
     eb.Norm: (lambda norm: [norm.ball.vertices], eb.Norm.from_vertices),
     eb.Outcomes: (_attributes("points", "mu"), eb.Outcomes),
-    eb.Reward: (_attributes("pieces"), eb.Reward),
+    eb.Reward: (_attributes("pieces", "stated_convex"), lambda pieces, stated: eb.Reward(pieces, stated_convex=stated)),
     eb.Arm: (_attributes("reward", "constraints"), eb.Arm),
     eb.Slice: (_attributes("outcomes", "equations"), eb.Slice),
     eb.Bandit: (_attributes("outcomes", "arms", "hypotheses"), eb.Bandit),
