@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass
 from itertools import zip_longest
 from pathlib import Path
 
-from exactbandits import BadInput, Crashed, call_isolated, map_jobs, progress
+from exactbandits import BadInput, Crashed, call_isolated, map_jobs, progress, showing_progress
 from proofs_checks.catalogue import load
 from proofs_checks.claims import Claim
 from proofs_checks.reports import Batch, Report, summarize
@@ -41,7 +41,7 @@ def _run(job: _Job) -> Batch | None:
         importlib.import_module(module)  # once here, and not again in every forked batch
 
     def work() -> Batch:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), showing_progress(False):
             return run_batch(claim, job.seed, job.number, job.size)
 
     try:

@@ -15,6 +15,7 @@ from exactbandits.geometry.insertion_order import insertion_order
 from exactbandits.geometry.integer_arrays import to_rows
 from exactbandits.geometry.integer_rows import Row, minor_words
 from exactbandits.geometry.ray_sets import RayArrays, RayLists
+from exactbandits.parallel.progress import progress
 
 _FEW_RAYS = 48
 _SHORT_WORDS = 64
@@ -81,7 +82,7 @@ def extreme_rays(
     cuts, rays, lines = _simplicial_cone(ordered, width, equations)
     used = set(cuts)
     cone: RayLists | RayArrays = RayLists(rays)
-    for row in ordered:
+    for row in progress(ordered, "enumeration, by row"):
         if row not in used:
             if isinstance(cone, RayLists) and len(cone.rays) > few:
                 cone = RayArrays(cone, len(cuts), patience)

@@ -16,6 +16,7 @@ from exactbandits.geometry.distance import distance, distances
 from exactbandits.geometry.flat import Flat
 from exactbandits.geometry.norms import Norm
 from exactbandits.geometry.polyhedron import Polyhedron
+from exactbandits.parallel.progress import progress
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def sine(flat: Flat, polytope: Polyhedron, norm: Norm) -> Sine:
     if section.is_empty:
         raise BadInput("the flat misses the polytope, so it has no sine.")
     farthest, best = ZERO, Sine(ONE)
-    for vertex in section.vertices:
+    for vertex in progress(section.vertices, "sine, by vertex"):
         cone = _tangent_cone(polytope, vertex)
         directions = (_neighbourhood(cone, norm) & flat.directions).vertices
         for found in distances(directions, cone & flat.directions, norm):

@@ -22,6 +22,7 @@ from exactbandits.geometry.screening import Doubles, below, products
 from exactbandits.geometry.sine import Sine
 from exactbandits.geometry.weights import Weights
 from exactbandits.lp.program import LinearProgram
+from exactbandits.parallel.progress import progress
 
 MAX_SINE_TERMS = 5_000_000
 
@@ -50,7 +51,7 @@ def simplex_sine(weights: Weights, ceiling: Fraction) -> Sine | None:
     if len(kept) < size:
         weights = Weights([[row[i] for i in kept] for row in weights.rows], len(kept))
     search, terms = _Search(1 / ceiling), len(weights.vertices) * weights.dimension
-    for corner in corners(weights):
+    for corner in progress(corners(weights), "sine, by vertex", len(weights.vertices)):
         terms += len(corner.rows) - weights.dimension
         require_within("the number of directions that the sine must examine", terms, MAX_SINE_TERMS)
         search.add(corner)

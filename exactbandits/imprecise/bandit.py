@@ -25,6 +25,7 @@ from exactbandits.imprecise.parameters import (
     Witnesses,
 )
 from exactbandits.imprecise.reading import pair_label, read_arms
+from exactbandits.parallel.progress import progress
 
 MAX_CREDAL_SETS = 1_000_000
 MAX_OPERATOR_ENTRIES = 30_000_000
@@ -89,9 +90,9 @@ class Bandit:
     def lower_previsions(self) -> Matrix:
         """Every lower prevision, by hypothesis and then arm."""
         columns = []
-        for arm, slices in zip(self.arms, self._slices, strict=True):
+        for arm, slices in zip(progress(self.arms, "previsions, by arm"), self._slices, strict=True):
             costs = tuple(map(self.outcomes.values, arm.reward.pieces))
-            columns.append([credal.weights.minimum(costs) for credal in slices])
+            columns.append([credal.weights.minimum(costs) for credal in progress(slices, "hypotheses")])
         return tuple(zip(*columns, strict=True))
 
     @cached_property
@@ -166,9 +167,9 @@ class Bandit:
         scaled = [over_common_denominator(hypothesis) for hypothesis in self.hypotheses]
         by_kernel: dict[Weights, Slice] = {}
         by_images: dict[Images, Slice] = {}
-        for x, arm in enumerate(self.arms):
+        for x, arm in enumerate(progress(self.arms, "credal sets, by arm")):
             self._slices.append([])
-            for h, images in enumerate(images_of(arm, self.outcomes, scaled)):
+            for h, images in enumerate(progress(images_of(arm, self.outcomes, scaled), "hypotheses", len(scaled))):
                 if images not in by_images:
                     weights = Weights(images.rows, len(self.outcomes.points))
                     if weights not in by_kernel:
@@ -206,7 +207,7 @@ class Bandit:
     @cached_property
     def _least_sine(self) -> tuple[Fraction, int, int]:
         best, seen = (ONE, 0, 0), set()
-        for x, h in self._first_pairs.values():
+        for x, h in progress(self._first_pairs.values(), "sines"):
             if (credal := self._slices[x][h]) not in seen:
                 seen.add(credal)
                 if (found := credal.sine_below(best[0])) is not None:

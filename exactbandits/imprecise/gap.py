@@ -13,6 +13,7 @@ from exactbandits.geometry.integer_arrays import Indices
 from exactbandits.geometry.screening import Doubles, above, doubles, products
 from exactbandits.geometry.slices import Slice
 from exactbandits.imprecise.parameters import GapWitness
+from exactbandits.parallel.progress import progress
 
 _PAIRS_AT_ONCE = 500_000
 _VERTICES_PER_PROGRAM = 100  # listing so many costs about as much as one distance
@@ -23,7 +24,7 @@ def find_gap(previsions: Matrix, optimal: Sequence[int], credal: Callable[[int, 
     values = [row[x] for row, x in zip(previsions, optimal, strict=True)]
     ranks = {value: rank for rank, value in enumerate(sorted(set(values)))}
     levels, best = np.array([ranks[value] for value in values]), None
-    for arm in sorted(set(optimal)):
+    for arm in progress(sorted(set(optimal)), "gap, by arm"):
         truths = np.flatnonzero([row[arm] < value for row, value in zip(previsions, values, strict=True)])
         rivals = np.flatnonzero(np.array(optimal) == arm)
         slices, pairs = [credal(arm, h) for h in range(len(previsions))], len(truths) * len(rivals)

@@ -9,6 +9,7 @@ from exactbandits.arithmetic.matrices import ZERO
 from exactbandits.arithmetic.numbers import Matrix, VectorLike, vector
 from exactbandits.geometry.norms import Norm, leads_positive
 from exactbandits.geometry.screening import doubles
+from exactbandits.parallel.progress import progress
 
 _FEW_FUNCTIONALS = 5000
 
@@ -44,7 +45,7 @@ class MaxNorm:
     def longest(self, vectors: Matrix) -> Peak:
         """Return the largest norm among the vectors. Each part has only to beat the parts before it."""
         rounded, best = doubles(vectors, self.dimension), Peak(ZERO, 0, 0)
-        for k, part in enumerate(self.parts):
+        for k, part in enumerate(progress(self.parts, "norms")):
             if (found := part.longest(vectors, rounded, best.value)) is not None:
                 best = Peak(*found, k)
         return best
