@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
-from exactbandits import BadInput, Real
+from exactbandits import BadInput, Real, rational
 
-Side = int | Fraction | Real | float  # the only floats allowed are the infinities
+Side = int | Fraction | Real | str | float  # the only floats allowed are the infinities
 Relation = Literal["≤", "<", "="]
 
 _RELATIONS = {"≤": operator.le, "<": operator.lt, "=": operator.eq}
@@ -50,9 +50,14 @@ def _require_exact(side: object) -> None:
         raise BadInput(f"a side is the float {side}: use Fractions, and exactbandits' sqrt, log and exp")
 
 
+def _read(side: object) -> object:
+    """Read text such as "1/4" as the number that it is everywhere else. Compared as text, it would refute truths."""
+    return rational(side) if isinstance(side, str) else side
+
+
 def at_most(left: Side, right: Side, label: str = "", informative: bool = True) -> Comparison:
     """Claim left ≤ right. An infinite bound is never informative."""
-    return Comparison(left, "≤", right, label, informative and right != math.inf and left != -math.inf)
+    return Comparison(_read(left), "≤", _read(right), label, informative and right != math.inf and left != -math.inf)
 
 
 def at_least(left: Side, right: Side, label: str = "", informative: bool = True) -> Comparison:
@@ -62,7 +67,7 @@ def at_least(left: Side, right: Side, label: str = "", informative: bool = True)
 
 def less(left: Side, right: Side, label: str = "", informative: bool = True) -> Comparison:
     """Claim left < right."""
-    return Comparison(left, "<", right, label, informative)
+    return Comparison(_read(left), "<", _read(right), label, informative)
 
 
 def greater(left: Side, right: Side, label: str = "", informative: bool = True) -> Comparison:
@@ -72,6 +77,8 @@ def greater(left: Side, right: Side, label: str = "", informative: bool = True) 
 
 def equal(left: object, right: object, label: str = "", informative: bool = True) -> Comparison:
     """Claim that two numbers, tuples or other exact objects are equal."""
+    if any(isinstance(side, int | Fraction | Real) for side in (left, right)):
+        left, right = _read(left), _read(right)
     return Comparison(left, "=", right, label, informative)
 
 

@@ -32,7 +32,11 @@ def render(reports: Sequence[Report], medium: Medium = "terminal", details: bool
 
 
 def _verdict(report: Report) -> str:
-    return report.verdict if report.verdict == report.expected else f"{report.verdict.upper()}, not {report.expected}"
+    return (
+        report.verdict
+        if report.verdict == report.expected
+        else f"{report.verdict.upper()} (expected {report.expected})"
+    )
 
 
 def _tightest(report: Report) -> str:
