@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from exactbandits.arithmetic.errors import BadInput
+from exactbandits.arithmetic.errors import BadInput, LimitReached
 from exactbandits.certificates.lean import to_lean
 from exactbandits.certificates.restate import results
 from exactbandits.certificates.smtlib import to_smtlib
@@ -38,9 +38,13 @@ def export(certificate: Any, to: str, steps: int = MAX_STEPS) -> Export:
     try:
         parsed = load(certificate)
         if not (verdict := verify(parsed, steps)):
-            raise CertificateRejected(str(verdict))
+            raise _refusal(verdict)
         with budget(steps):
             restated = results(parsed)
     except Rejected as rejected:
-        raise CertificateRejected(str(Verdict.of(rejected))) from None
+        raise _refusal(Verdict.of(rejected)) from None
     return Export(WRITERS[to](restated), restated.scope)
+
+
+def _refusal(verdict: Verdict) -> Exception:
+    return (LimitReached if verdict.rule == "limit" else CertificateRejected)(str(verdict))

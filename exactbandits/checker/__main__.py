@@ -1,4 +1,4 @@
-"""Usage: python checker CERTIFICATE. Exit status: 0 proved, 1 rejected, 2 no file to read."""
+"""Usage: python checker CERTIFICATE. Exit status: 0 proved, 1 rejected, 2 no file to read, 3 a limit was reached."""
 
 import argparse
 import importlib.util
@@ -23,7 +23,7 @@ def main() -> int:
     except OSError as error:
         parser.error(str(error))
     print(verdict)
-    return 0 if verdict.valid else 1
+    return 0 if verdict.valid else 3 if verdict.rule == "limit" else 1
 
 
 if __name__ == "__main__":

@@ -35,4 +35,4 @@ def command(certificate: str, steps: int, as_json: bool) -> None:
         verdict = verify(certificate, steps)
     emit(dataclasses.asdict(verdict), lambda: str(verdict), as_json)
     if not verdict:
-        raise click.exceptions.Exit(1)
+        raise click.exceptions.Exit(3 if verdict.rule == "limit" else 1)

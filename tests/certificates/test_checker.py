@@ -41,7 +41,8 @@ def test_certificates_of_format_1_stay_valid(path, cli):
 def test_each_rule_rejects_its_bad_certificate(path, cli):
     result = cli("verify", path, "--json")
     report = json.loads(result.stdout)
-    assert (result.exit_code, report["valid"], report["rule"], report["proved"]) == (1, False, path.stem, [])
+    assert result.exit_code == (3 if path.stem == "limit" else 1)
+    assert (report["valid"], report["rule"], report["proved"]) == (False, path.stem, [])
 
 
 def test_every_rule_and_kind_has_a_sample_and_is_specified():
