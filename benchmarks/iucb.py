@@ -55,7 +55,7 @@ def _peak_bytes(truth: int, horizon: int, seed: int, blocks: bool) -> int:
 
 def _regret(run: IUCBRun) -> str:
     bound = f"{float(run.bound.value):.3g}{' (vacuous)' if run.bound.vacuous else ''}"
-    return f"regret {float(run.regret):.3g} against Theorem {run.bound.theorem}'s {bound}"
+    return f"regret {float(run.regret):.3g} against {bound} ({run.bound.theorem})"
 
 
 def _require_same_run_as_single_rounds(truth: int, seed: int) -> None:

@@ -61,6 +61,8 @@ from .formats.instances import read_bandit as read_bandit
 from .formats.instances import read_slice as read_slice
 from .formats.instances import slice_from_json as slice_from_json
 from .formats.instances import slice_to_json as slice_to_json
+from .formats.instances import write_bandit as write_bandit
+from .formats.instances import write_slice as write_slice
 from .formats.mps import read_mps as read_mps
 from .formats.policies import policies_to_json as policies_to_json
 from .formats.policies import read_policies as read_policies

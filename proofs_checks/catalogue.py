@@ -45,7 +45,7 @@ def _run_file(path: str) -> ModuleType:
     sys.path.append(str(Path(path).resolve().parent))  # as for a script, its neighbours can be imported
     try:
         spec.loader.exec_module(module)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise BadInput(f"{path}: cannot be loaded: {type(error).__name__}: {error}") from error
     return module
 

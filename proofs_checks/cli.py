@@ -9,23 +9,28 @@ from dataclasses import asdict
 
 import click
 
-from exactbandits import inert, open_executor, table, write_text
-from exactbandits.cli.program import Program
+from exactbandits import BadInput, inert, open_executor, rational, table, write_text
+from exactbandits.cli.program import INPUT, OUTPUT, Program
 from proofs_checks import counterexamples
 from proofs_checks.campaigns import Campaign
 from proofs_checks.catalogue import load, select
 from proofs_checks.rendering import CAVEAT, describe_failure, errata_page, render
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-targets_argument = click.argument("targets", nargs=-1, metavar="[ID-PATTERN | FILE.py]...")
-_SECONDS = click.FloatRange(0, 10**8, min_open=True)
+targets_argument = click.argument("targets", type=INPUT, nargs=-1, metavar="[ID-PATTERN | FILE.py]...")
+
+
+def _seconds(text: str) -> float:
+    if not 0 < (seconds := rational(text)) <= 10**8:
+        raise BadInput("it must be above 0, and at most 1e8")
+    return float(seconds)
 
 
 @click.group("proofs-checks", cls=Program)
 def main() -> None:
     """Check the statements of both papers, or your own, on generated instances.
 
-    Exit status: 0 every verdict as expected, 1 a claim failed, 2 bad input.
+    Exit status: 0 every verdict as expected, 1 a claim failed, 2 bad input, 3 a limit was reached.
     """
 
 
@@ -47,16 +52,24 @@ def list_claims(targets: Sequence[str], as_json: bool) -> None:
 
 @main.command("run")
 @targets_argument
-@click.option("--examples", type=click.IntRange(1), help="Instances to draw for each claim.  [default: its own]")
-@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
-@click.option("--budget", type=_SECONDS, metavar="SECONDS", help="Keep drawing until this time is spent.")
-@click.option("--timeout", type=_SECONDS, default=300, metavar="SECONDS", help="Give up on a batch after this long.")
-@click.option("--journal", metavar="FILE", help="Store finished batches here, and resume from them.")
-@click.option("--workers", type=click.IntRange(1), help="Processes.  [default: one for each core]")
+@click.option(
+    "--examples", type=click.IntRange(1), metavar="N", help="Instances to draw for each claim.  [default: its own]"
+)
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="S", help="It decides the instances.  [default: 0]")
+@click.option("--budget", type=_seconds, metavar="SECONDS", help="Keep drawing until this time is spent.")
+@click.option("--timeout", type=_seconds, default=300, metavar="SECONDS", help="Give up on a batch after this long.")
+@click.option("--journal", type=OUTPUT, help="Store finished batches here, and resume from them.")
+@click.option("--workers", type=click.IntRange(1), metavar="N", help="Processes.  [default: one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Use this Dask scheduler's cluster.")
-@click.option("--save-to", default="counterexamples", show_default=True, help="The folder for new counterexamples.")
+@click.option(
+    "--save-to",
+    metavar="FOLDER",
+    default="counterexamples",
+    show_default=True,
+    help="The folder for new counterexamples.",
+)
 @click.option("--details", is_flag=True, help="Print every statement, control and tightest instance.")
-@click.option("--markdown", metavar="FILE", help="Also write the detailed report as Markdown.")
+@click.option("--markdown", type=OUTPUT, help="Also write the detailed report as Markdown.")
 @json_option
 def run_claims(
     targets: Sequence[str],

@@ -34,9 +34,9 @@ def replay(path: str, claims: dict[str, Claim]) -> tuple[Claim, dict[str, Any] |
     with located(path):
         optional = ["statement", "label", "left", "relation", "right"]
         stored = require_keys(read_json(path), ["format", "id", "instance"], optional)
-        if stored["format"] != _FORMAT:
-            raise BadInput(f"the format is {stored['format']!r}, not {_FORMAT!r}")
-        claim = claims.get(str(stored["id"]))
+        if stored["format"] != _FORMAT or not isinstance(stored["id"], str):
+            raise BadInput(f"the format must be {_FORMAT!r}, and the id a string")
+        claim = claims.get(stored["id"])
         if claim is None:
             raise BadInput(f"no claim has the id {stored['id']!r}: name the Python file that declares it too")
         try:

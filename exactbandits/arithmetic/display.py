@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactbandits.arithmetic import spelling
+from exactbandits.arithmetic.numbers import rational_text
 from exactbandits.arithmetic.real import Real
 
 _MOST_ENTRIES_SHOWN = 100
@@ -50,8 +51,28 @@ def _is_numeric(value: object) -> bool:
     return isinstance(value, int | float | Fraction | Real) and not isinstance(value, bool)
 
 
+def full_repr(value: Any) -> str:
+    """Return `repr(value)`, even where it holds integers that Python refuses to spell, of over 4,300 digits."""
+    if type(value) is Fraction:
+        return f"Fraction({rational_text(value.numerator)}, {rational_text(value.denominator)})"
+    if type(value) in (list, tuple):
+        items = ", ".join(map(full_repr, value))
+        return f"[{items}]" if type(value) is list else f"({items}{',' * (len(value) == 1)})"
+    return rational_text(value) if type(value) is int else repr(value)
+
+
+def _fields_repr(result: Any) -> str:
+    names = [field.name for field in dataclasses.fields(result) if field.repr]
+    return f"{type(result).__name__}({', '.join(f'{name}={full_repr(getattr(result, name))}' for name in names)})"
+
+
 class Displayed:
-    """A result whose numbers show as LaTeX in a notebook, and convert to sympy. Users' text is left out of both."""
+    """A result that prints at any length. Its numbers, without users' text, show as LaTeX and convert to sympy."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "__repr__" not in vars(cls):  # `dataclass` replaces an inherited one, and keeps a class's own
+            cls.__repr__ = _fields_repr  # type: ignore[method-assign]
 
     def _parts(self) -> Mapping[str, object]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}  # type: ignore[arg-type]

@@ -1,6 +1,5 @@
 """Reading sympy formulas exactly. Text is only ever read as a number, so nothing here evaluates a string."""
 
-import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -8,7 +7,7 @@ import sympy
 
 from exactbandits.arithmetic.errors import BadInput, located
 from exactbandits.arithmetic.matrices import ZERO
-from exactbandits.arithmetic.numbers import Vector, listed, rational
+from exactbandits.arithmetic.numbers import Vector, listed, quoted, rational
 
 
 def formula(value: Any) -> Any:
@@ -30,7 +29,7 @@ def formulas(values: Any, name: str) -> tuple[Any, ...]:
 def substitute(expressions: Iterable[Any], values: Mapping[Any, Any]) -> tuple[Any, ...]:
     """Give values to symbols, all at once."""
     if not isinstance(values, Mapping) or not all(isinstance(key, sympy.Symbol) for key in values):
-        raise BadInput(f"expected a mapping from sympy symbols to values, not {reprlib.repr(values)}")
+        raise BadInput(f"expected a mapping from sympy symbols to values, not {quoted(values)}")
     exact = {symbol: formula(value) for symbol, value in values.items()}
     return tuple(expression.xreplace(exact) for expression in expressions)
 

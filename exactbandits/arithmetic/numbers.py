@@ -47,7 +47,7 @@ def rational(value: Number) -> Fraction:
             return Fraction(int(exact.numerator), int(exact.denominator))
         if isinstance(value, FloatLike | Decimal) or getattr(value, "is_Float", False):
             return _parse(str(value))
-    raise BadInput(f"{reprlib.repr(value)} is not a rational number")
+    raise BadInput(f"{quoted(value)} is not a rational number")
 
 
 def is_written_number(text: str) -> bool:
@@ -59,17 +59,17 @@ def _parse(text: str) -> Fraction:
     require_within("the length of a number", len(text), MAX_DIGITS)
     parts = _WRITTEN.fullmatch(text.strip())
     if parts is None:
-        raise BadInput(f"{reprlib.repr(text)} is not a finite number such as 2, 0.25, 1/3, 1e-9 or 50%")
+        raise BadInput(f"{quoted(text)} is not a finite number such as 2, 0.25, 1/3, 1e-9 or 50%")
     sign, whole, places, exponent_sign, exponent, divisor, percent = parts.groups("")
     shift = -len(places) - 2 * len(percent)
     if exponent:
         size = _integer(exponent)
-        require_within(f"the exponent of {reprlib.repr(text)}", size, MAX_EXPONENT)
+        require_within(f"the exponent of {quoted(text)}", size, MAX_EXPONENT)
         shift += size if exponent_sign in ("", "+") else -size
     numerator = _integer(whole + places) * (1 if sign in ("", "+") else -1)
     denominator = _integer(divisor) if divisor else 1
     if denominator == 0:
-        raise BadInput(f"{reprlib.repr(text)} divides by zero")
+        raise BadInput(f"{quoted(text)} divides by zero")
     if shift >= 0:
         return Fraction(numerator * 10**shift, denominator)
     return Fraction(numerator, denominator * 10**-shift)
@@ -93,6 +93,23 @@ def rational_text(value: Fraction | int) -> str:
     return numerator if value.denominator == 1 else f"{numerator}/{fmpz(value.denominator)}"
 
 
+class _Quoting(reprlib.Repr):
+    def repr_int(self, x: object, level: int) -> str:
+        text = rational_text(x) if isinstance(x, Fraction | int) else str(x)
+        return text if len(text) <= 60 else f"{text[:20]}...{text[-20:]} ({len(text):,} characters)"
+
+    repr_Fraction = repr_Real = repr_int
+
+
+def quoted(value: object) -> str:
+    """Spell any input for an error message, briefly. Python's own `repr` refuses an integer of over 4,300 digits.
+
+    >>> quoted([Fraction(1, 2), "a"]), quoted(10**5000)
+    ("[1/2, 'a']", '10000000000000000000...00000000000000000000 (5,001 characters)')
+    """
+    return _Quoting().repr(value)
+
+
 def listed(values: Any, name: str) -> list[Any] | tuple[Any, ...]:
     """Return the items of a list, array, DataFrame, sympy matrix or iterator, refusing text and unordered sets."""
     if isinstance(values, list | tuple):
@@ -102,7 +119,7 @@ def listed(values: Any, name: str) -> list[Any] | tuple[Any, ...]:
     if getattr(values, "is_Matrix", False) or getattr(getattr(values, "dtype", None), "char", "") in ("d", "l"):
         values = values.tolist()
     if not isinstance(values, Iterable) or isinstance(values, str | bytes | Mapping | Set):
-        raise BadInput(f"{name} must be a list, not {reprlib.repr(values)}")
+        raise BadInput(f"{name} must be a list, not {quoted(values)}")
     return list(values)
 
 
@@ -134,7 +151,7 @@ def whole_number(value: Number, name: str, minimum: int = 0) -> int:
     with located(name):
         number = rational(value)
     if number.denominator != 1 or number < minimum:
-        raise BadInput(f"{name} must be a whole number of at least {minimum}, not {rational_text(number)}")
+        raise BadInput(f"{name} must be a whole number of at least {minimum}, not {quoted(number)}")
     return number.numerator
 
 
@@ -142,5 +159,5 @@ def index(value: Number, name: str, count: int) -> int:
     """Read a position in a list of `count` things."""
     position = whole_number(value, name)
     if position >= count:
-        raise BadInput(f"{name} is {rational_text(position)}, but there are only {count}, counted from 0")
+        raise BadInput(f"{name} is {quoted(position)}, but there are only {count}, counted from 0")
     return position

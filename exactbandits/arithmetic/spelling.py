@@ -47,6 +47,7 @@ def _signed_sum(terms: list[tuple[str, Fraction]]) -> str:
         if weight:
             top = rational_text(abs(weight.numerator))
             piece = top if not text else text if top == "1" else f"{top}*{text}"
+            piece = top + text[1:] if text.startswith("1/") else piece
             bottom = "" if weight.denominator == 1 else f"/{rational_text(weight.denominator)}"
             spelled += f" {'-' if weight < 0 else '+'} {piece}{bottom}"
     return spelled[3:] if spelled[1] == "+" else "-" + spelled[3:]

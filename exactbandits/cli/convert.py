@@ -5,6 +5,7 @@ import click
 from exactbandits.arithmetic.errors import located
 from exactbandits.arithmetic.numbers import Matrix, rational_text
 from exactbandits.cli.output import emit, output_options
+from exactbandits.cli.program import INPUT
 from exactbandits.formats.cdd import format_cdd, read_cdd
 from exactbandits.geometry.polyhedron import Polyhedron
 
@@ -12,7 +13,7 @@ _MEANINGS = {"facets": ", as b a… with b + a·x ≥ 0", "equations": ", as b a
 
 
 @click.command("convert")
-@click.argument("file")
+@click.argument("file", type=INPUT)
 @click.option("--to", type=click.Choice(["ine", "ext"]), help="Print one minimal description, as a cdd file.")
 @output_options
 def command(file: str, to: str | None, as_json: bool, digits: int) -> None:

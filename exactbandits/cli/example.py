@@ -1,13 +1,12 @@
 """The `example` command."""
 
-import reprlib
 import shlex
 from collections.abc import Mapping, Sequence
 
 import click
 
 from exactbandits.arithmetic.errors import BadInput, located
-from exactbandits.arithmetic.numbers import whole_number
+from exactbandits.arithmetic.numbers import quoted, whole_number
 from exactbandits.cli.output import emit, json_option
 from exactbandits.formats.examples import EXAMPLES, example_file, find_example
 from exactbandits.formats.text import table
@@ -54,9 +53,9 @@ def _read_settings(settings: Sequence[str]) -> dict[str, str]:
     for setting in settings:
         key, equals, value = setting.partition("=")
         if not equals:
-            raise BadInput(f"{reprlib.repr(setting)} is not KEY=VALUE. Write it without spaces, as in steps=4.")
+            raise BadInput(f"{quoted(setting)} is not KEY=VALUE. Write it without spaces, as in steps=4.")
         if key in given:
-            raise BadInput(f"{reprlib.repr(key)} is given twice.")
+            raise BadInput(f"{quoted(key)} is given twice.")
         given[key] = value
     return given
 

@@ -6,7 +6,9 @@ import click
 
 from exactbandits.arithmetic.numbers import whole_number
 from exactbandits.arithmetic.real import Real
+from exactbandits.arithmetic.table import place_of
 from exactbandits.cli.output import certificate_option, emit, output_options, save_certificate
+from exactbandits.cli.program import INPUT
 from exactbandits.cli.tables import policy_options
 from exactbandits.experts.bounds import exp4_bound, exp4_rate, osmd_bound, osmd_rate
 from exactbandits.experts.lower_bounds import lower_bounds
@@ -31,7 +33,7 @@ _LABELS = {
 
 
 @click.command("indices")
-@click.argument("path", metavar="POLICIES")
+@click.argument("path", type=INPUT, metavar="POLICIES")
 @click.option("--horizon", metavar="T", help="Add the learning rates and regret bounds for T rounds.")
 @click.option("--details", is_flag=True, help="Add the TV radius, and the mixture and centre behind D*.")
 @policy_options
@@ -53,7 +55,7 @@ def command(
             "mixture": capacity.mixture,
             "centre_bounds": capacity.centre_bounds,
         }
-    save_certificate(certificate, policies, digits=digits)
+    save_certificate(certificate, path, policies, digits=digits)
     emit(report, lambda: _for_people(report, policies, digits), as_json, digits)
 
 
@@ -68,7 +70,7 @@ def _for_people(report: dict[str, Any], policies: PolicySet, digits: int) -> str
     rows = [(label, show(report[key], digits)) for key, label in _LABELS.items() if key in report]
     for bound in report.get("lower_bounds", ()):
         value = show(bound["value"], digits) if bound["applies"] else f"needs T ≥ {show(bound['least_horizon'])}"
-        rows.append((f"minimax regret at least (Theorem {bound['theorem']})", value))
+        rows.append((f"minimax regret at least ({bound['theorem']})", value))
     parts = [table(rows)]
     if "mixture" in report:
         weights = [(i, weight) for i, weight in enumerate(report["mixture"]) if weight]
@@ -78,8 +80,9 @@ def _for_people(report: dict[str, Any], policies: PolicySet, digits: int) -> str
             _shares(centre, policies.arm_names, "arm", "τ*"),
         ]
     if rescaled := policies.normalized_rows:
-        listed = ", ".join(map(str, rescaled[:10])) + (f" and {len(rescaled) - 10:,} more" if rescaled[10:] else "")
-        parts.append(f"Divided by their sums (policies count from 0): {listed}")
+        listed = ", ".join(place_of(i, "policy", policies.names) for i in rescaled[:10])
+        rest = f" and {len(rescaled) - 10:,} more" if rescaled[10:] else ""
+        parts.append(f"Divided by their sums: {listed}{rest}")
     return "\n\n".join(parts)
 
 

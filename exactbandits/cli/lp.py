@@ -6,6 +6,7 @@ import click
 
 from exactbandits.arithmetic.errors import located
 from exactbandits.cli.output import certificate_option, emit, output_options, save_certificate
+from exactbandits.cli.program import INPUT
 from exactbandits.formats.mps import read_mps
 from exactbandits.formats.text import table
 from exactbandits.lp.program import LinearProgram
@@ -13,7 +14,7 @@ from exactbandits.lp.solution import Solution
 
 
 @click.command("lp")
-@click.argument("file")
+@click.argument("file", type=INPUT)
 @click.option(
     "--solution", "in_full", is_flag=True, help="Also give the point and duals, the ray or the Farkas vector."
 )
@@ -24,7 +25,7 @@ def command(file: str, in_full: bool, certificate: str | None, as_json: bool, di
     program = read_mps(file)
     with located(file):
         solution = program.solve()
-    save_certificate(certificate, program)
+    save_certificate(certificate, file, program)
     summary = {"status": solution.status, "value": solution.value if solution.status == "optimal" else None}
     parts = _parts(program, solution) if in_full else {}
 

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from exactbandits.arithmetic.errors import located
+from exactbandits.cli.program import OUTPUT
 from exactbandits.formats.files import write_text
 from exactbandits.formats.results import to_json
 
@@ -13,7 +15,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 certificate_option = click.option(
-    "--certificate", metavar="FILE", help="Write a certificate of the result, for `exactbandits verify`."
+    "--certificate", type=OUTPUT, help="Write a certificate of the result, for `exactbandits verify`."
 )
 
 
@@ -35,9 +37,11 @@ def emit(report: Mapping[str, object], for_people: Callable[[], str], as_json: b
     click.echo(json.dumps(to_json(report, digits)) if as_json else for_people())
 
 
-def save_certificate(path: str | None, subject: Any, **options: Any) -> None:
-    """Write the certificate of `subject`, if `--certificate` named a file."""
+def save_certificate(path: str | None, source: str, subject: Any, **options: Any) -> None:
+    """Write the certificate of `subject`, read from `source`, if `--certificate` named a file."""
     if path is not None:
         from exactbandits.certificates.certify import certify
 
-        write_text(path, json.dumps(certify(subject, **options)) + "\n")
+        with located(source):
+            certificate = certify(subject, **options)
+        write_text(path, json.dumps(certificate) + "\n")

@@ -10,6 +10,7 @@ from exactbandits.arithmetic.errors import located
 from exactbandits.arithmetic.numbers import rational_text, whole_number
 from exactbandits.arithmetic.real import Real
 from exactbandits.cli.output import certificate_option, emit, output_options, save_certificate
+from exactbandits.cli.program import INPUT
 from exactbandits.formats.instances import AnyBandit, read_bandit
 from exactbandits.formats.text import show, table
 from exactbandits.imprecise.bandit import Bandit
@@ -17,12 +18,12 @@ from exactbandits.imprecise.bounds import THEOREMS, RegretBound, recommended_eta
 from exactbandits.imprecise.parameters import Witnesses
 from exactbandits.imprecise.reading import label
 
-_NUMBERS = ("D_Z", "D_W", "R", "S", "C", "gap", "lipschitz", "horizon", "eta")
+_NUMBERS = ("D_Z", "D_W", "R", "S", "C", "gap", "lipschitz")
 _SHOWN_HYPOTHESES = 30
 
 
 @click.command("parameters")
-@click.argument("path", metavar="BANDIT.json")
+@click.argument("path", type=INPUT, metavar="BANDIT.json")
 @click.option("--horizon", metavar="N", help="Add the recommended η and IUCB's regret bounds for N rounds.")
 @click.option("--all", "in_full", is_flag=True, help="Show the previsions of every hypothesis, however many.")
 @certificate_option
@@ -38,16 +39,17 @@ def command(path: str, horizon: str | None, in_full: bool, certificate: str | No
             known = bandit.worst_case() if hasattr(bandit, "worst_case") else bandit
             bounds = [regret_bound(known, rounds, theorem=theorem) for theorem in THEOREMS]
             report |= {"horizon": rounds, "eta": recommended_eta(known, rounds), "bounds": bounds}
-    save_certificate(certificate, bandit)
+    save_certificate(certificate, path, bandit)
     emit(report, lambda: _for_people(report, bandit, in_full, digits), as_json, digits)
 
 
 def _for_people(report: dict[str, Any], bandit: AnyBandit, in_full: bool, digits: int) -> str:
     places = _places(report["attained"], bandit) if isinstance(bandit, Bandit) else {}
-    parts = [table((key, _number(report, key, digits), places.get(key, "")) for key in _NUMBERS if key in report)]
+    parts = [table((key, _number(report, key, digits), places.get(key, "")) for key in _NUMBERS)]
     if report.get("note"):
         parts.append(report["note"])
     if "bounds" in report:
+        parts.append(table([("horizon", report["horizon"]), ("recommended η", show(report["eta"], digits))]))
         parts.append(table(map(_bound_row, report["bounds"]), ("theorem", "its η", "expected regret at most")))
     if report.get("lower_previsions") is not None:
         parts.append(_previsions(report, bandit, in_full))

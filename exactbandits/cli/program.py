@@ -1,4 +1,4 @@
-"""What every command-line program of this project shares: exit statuses, Ctrl-C and progress."""
+"""What every command-line program of this project shares: file names, exit statuses, Ctrl-C and progress."""
 
 import os
 import signal
@@ -7,8 +7,38 @@ from typing import Any
 
 import click
 
-from exactbandits.arithmetic.errors import ExactBanditsError, LimitReached
+from exactbandits.arithmetic.errors import BadInput, ExactBanditsError, LimitReached
 from exactbandits.parallel.progress import showing_progress
+
+_CLOSED_PIPE = 141  # what a shell reports for a program that SIGPIPE ends
+
+
+class _FileName(click.types.StringParamType):
+    """A file to read or write. An output that has no folder, or would destroy another file, is refused at once."""
+
+    name = "file"
+
+    def __init__(self, is_output: bool) -> None:
+        self.is_output = is_output
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if self.is_output and (os.path.isdir(value or ".") or not os.path.isdir(os.path.dirname(value) or ".")):
+            raise BadInput(f"{value}: cannot be written: name a file in a folder that exists")
+        named = ctx.meta.setdefault("files", []) if ctx else []
+        if any((self.is_output or is_output) and _is_same_file(value, other) for other, is_output in named):
+            raise BadInput(f"{value}: an output would overwrite this file, which the command names twice")
+        named.append((value, self.is_output))
+        return value
+
+
+def _is_same_file(first: str, second: str) -> bool:
+    try:
+        return os.path.samefile(first, second) and os.path.isfile(first)
+    except OSError:
+        return os.path.realpath(first) == os.path.realpath(second)
+
+
+INPUT, OUTPUT = _FileName(is_output=False), _FileName(is_output=True)
 
 
 class Program(click.Group):
@@ -24,6 +54,12 @@ class Program(click.Group):
             message = "there is not enough memory" if isinstance(error, MemoryError) else str(error)
             click.echo(f"error: {inert(message)}", err=True)
             ctx.exit(3 if isinstance(error, LimitReached | MemoryError) else 2)
+        except OSError as error:  # such as standard output on a full disk
+            sys.stdout = None  # or Python would try the same write again as it exits
+            if isinstance(error, BrokenPipeError):
+                ctx.exit(_CLOSED_PIPE)
+            click.echo(f"error: {error}", err=True)
+            ctx.exit(2)
 
     def run(self) -> None:
         """Run as the process's main program."""
@@ -31,6 +67,6 @@ class Program(click.Group):
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
             signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and threads are slow to start
-        sys.set_int_max_str_digits(0)  # input has its own limit, and messages may quote any of it
+        sys.set_int_max_str_digits(0)  # input has its own limit, and a user's claim may print any result
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         self.main(help_option_names=["-h", "--help"])

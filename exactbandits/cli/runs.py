@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
@@ -11,6 +10,7 @@ import click
 from exactbandits.arithmetic.decimals import to_decimal
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.cli.output import Command, emit, output_options, with_options
+from exactbandits.cli.program import OUTPUT
 from exactbandits.formats.runs import write_runs
 from exactbandits.formats.text import table
 from exactbandits.imprecise.bounds import RegretBound
@@ -31,8 +31,8 @@ _OPTIONS = [
     click.option("--horizon", metavar="T", required=True, help="Rounds to play, such as 5000 or 1e6."),
     click.option("--seed", metavar="S", required=True, help="A whole number. It always gives the same run."),
     click.option("--checkpoints", metavar="T,T,…", callback=comma_separated, help="Also report the regret here."),
-    click.option("--csv", metavar="FILE", help="Write the regret at the checkpoints and the horizon."),
-    click.option("--plot", metavar="FILE", help="Draw the regret against its bound, as PNG, SVG or PDF."),
+    click.option("--csv", type=OUTPUT, help="Write the regret at the checkpoints and the horizon."),
+    click.option("--plot", type=OUTPUT, help="Draw the regret against its bound, as PNG, SVG or PDF."),
     click.option("--runs", metavar="N", help="Play seeds S, S + 1, … and report the mean regret with an interval."),
     click.option("--confidence", metavar="P", default="95%", show_default=True, help="The level of that interval."),
     click.option("--workers", metavar="N", help="Processes for --runs.  [default: one for each core]"),
@@ -60,9 +60,6 @@ def execute(
     second_panel: Callable[[AnyRun, Any], object] | None = None,
 ) -> None:
     """Call `simulate(horizon=, seed=, checkpoints=)`, which must pickle, once or for many seeds, and print."""
-    for option in ("csv", "plot"):
-        if (path := options[option]) is not None and (Path(path).is_dir() or not Path(path).parent.is_dir()):
-            raise BadInput(f"{path}: --{option} needs the name of a file in a folder that exists")
     checkpoints, is_single, figure = options["checkpoints"], options["runs"] is None, None
     if options["plot"] is not None:
         require_picture_path(options["plot"])

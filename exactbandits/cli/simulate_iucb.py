@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from exactbandits.arithmetic.decimals import to_decimal
-from exactbandits.cli.runs import execute, run_options
+from exactbandits.cli.program import INPUT
+from exactbandits.cli.runs import bound_rows, execute, run_options
 from exactbandits.formats.instances import read_bandit
 from exactbandits.formats.text import show, table
 from exactbandits.plots.confidence import plot_confidence_sets
@@ -20,7 +21,7 @@ _MOST_SHOWN = 12
 
 
 @click.command("iucb")
-@click.argument("path", metavar="BANDIT.json")
+@click.argument("path", type=INPUT, metavar="BANDIT.json")
 @click.option("--truth", metavar="H", required=True, help="The true hypothesis: an index, or a point Z,Z,… of a hull.")
 @click.option("--eta", metavar="X", help="The confidence parameter.  [default: the theorem's]")
 @click.option("--nature", type=click.Choice(NATURES), default="worst", show_default=True, help="How outcomes arise.")
@@ -45,11 +46,7 @@ def _cycle_report(cycle: Cycle) -> dict[str, object]:
 
 
 def _for_people(arm_names: Sequence[str | None], run: IUCBRun) -> str:
-    bound = run.bound
-    verdict = (
-        f"{show(bound.value)}{' (vacuous)' if bound.vacuous else ''}" if bound.applies else f"none: {bound.reason}"
-    )
-    facts = [("regret", run.regret), (f"Theorem {bound.theorem}'s bound", verdict), ("η", run.eta)]
+    facts = [("regret", run.regret), ("η", run.eta), *bound_rows(run.bound)]
     cycles = [
         (number, arm_names[cycle.arm] or cycle.arm, cycle.length, cycle.counts or cycle.sum, _survivors_text(cycle))
         for number, cycle in enumerate(run.cycles)

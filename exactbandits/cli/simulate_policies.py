@@ -8,6 +8,7 @@ import click
 
 from exactbandits.arithmetic.errors import BadInput, located
 from exactbandits.arithmetic.numbers import index
+from exactbandits.cli.program import INPUT
 from exactbandits.cli.runs import bound_rows, comma_separated, execute, run_options
 from exactbandits.cli.tables import policy_options, read_with_options, table_options
 from exactbandits.experts.lower_bounds import lower_bound
@@ -22,9 +23,9 @@ _KEYS = ("policy_counts", "arm_counts", "total_loss", "eta", "bound", "bound_at_
 
 def _command(name: str, simulate: Callable[..., PolicyRun], summary: str) -> click.Command:
     @click.command(name, help=f"{summary} Give the losses by --means, --losses or --hard.")
-    @click.argument("path", metavar="POLICIES")
+    @click.argument("path", type=INPUT, metavar="POLICIES")
     @click.option("--means", metavar="M,M,…", callback=comma_separated, help="Each arm's mean Bernoulli loss.")
-    @click.option("--losses", metavar="FILE", help="A table of losses in [0, 1]: a row a round, a column an arm.")
+    @click.option("--losses", type=INPUT, help="A table of losses in [0, 1]: a row a round, a column an arm.")
     @click.option("--hard", metavar="THEOREM", type=int, help="The hard environment of one of Theorems 4 to 8.")
     @click.option("--best", metavar="POLICY", help="The policy that --hard makes the best.  [default: 0]")
     @click.option("--eta", metavar="X", help="The learning rate.  [default: the theorem's]")

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from exactbandits.arithmetic.table import Names
+from exactbandits.cli.program import INPUT
 from exactbandits.cli.runs import bound_rows, comma_separated, execute, run_options
 from exactbandits.cli.tables import read_with_options, table_options
 from exactbandits.formats.text import table
@@ -21,7 +22,7 @@ def ucb(means: list[str], **options: Any) -> None:
 
 
 @click.command("confidence-ball")
-@click.argument("path", metavar="ARMS")
+@click.argument("path", type=INPUT, metavar="ARMS")
 @click.option("--theta", metavar="X,X,…", required=True, callback=comma_separated, help="Arm x has mean reward x·θ.")
 @run_options
 @table_options()
@@ -33,7 +34,7 @@ def confidence_ball(path: str, theta: list[str], **options: Any) -> None:
 
 
 @click.command("game-ucb")
-@click.argument("path", metavar="PAYOFFS")
+@click.argument("path", type=INPUT, metavar="PAYOFFS")
 @click.option(
     "--opponent",
     metavar="KIND",

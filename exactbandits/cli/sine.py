@@ -4,6 +4,7 @@ import click
 
 from exactbandits.arithmetic.errors import located
 from exactbandits.cli.output import certificate_option, emit, output_options, save_certificate
+from exactbandits.cli.program import INPUT, OUTPUT
 from exactbandits.formats.instances import read_slice
 from exactbandits.formats.text import show, table
 from exactbandits.plots.canvas import save_picture
@@ -13,8 +14,8 @@ _LABELS = {"sine": "sine", "point": "attained at", "nearest": "nearest point of 
 
 
 @click.command("sine")
-@click.argument("path", metavar="SLICE.json")
-@click.option("--plot", metavar="FILE", help="Draw a slice on three outcomes, as PNG, SVG or PDF.")
+@click.argument("path", type=INPUT, metavar="SLICE.json")
+@click.option("--plot", type=OUTPUT, help="Draw a slice on three outcomes, as PNG, SVG or PDF.")
 @certificate_option
 @output_options
 def command(path: str, plot: str | None, certificate: str | None, as_json: bool, digits: int) -> None:
@@ -22,9 +23,10 @@ def command(path: str, plot: str | None, certificate: str | None, as_json: bool,
     credal = read_slice(path)
     with located(path):
         found = credal.sine()
+        picture = None if plot is None else plot_credal_set(credal)
     report = {"sine": found.value, "point": found.point, "nearest": found.nearest}
-    save_certificate(certificate, credal)
-    if plot is not None:
-        save_picture(plot_credal_set(credal), plot)
+    save_certificate(certificate, path, credal)
+    if plot and picture:
+        save_picture(picture, plot)
     rows = [(_LABELS[key], value) for key, value in report.items() if value is not None]
     emit(report, lambda: table((name, show(value, digits)) for name, value in rows), as_json, digits)

@@ -40,7 +40,7 @@ def rows_to_rescale(table: Table, normalize: bool, transposed: bool) -> tuple[in
         ):
             with located(place_of(i, "column" if transposed else "row", table.row_names, table.lines)):
                 _refuse_negative(fractions(counts, denominator), table.column_names)
-                raise BadInput(f"{_wrong_sum(Fraction(total, denominator))}\n{_remedy(table, transposed, total > 0)}")
+                raise BadInput(f"{_wrong_sum(Fraction(total, denominator))} {_remedy(table, transposed, total > 0)}")
     return tuple(rescaled)
 
 

@@ -5,7 +5,7 @@ from itertools import product
 
 from exactbandits.arithmetic.errors import BadInput, located, require_within
 from exactbandits.arithmetic.matrices import ZERO
-from exactbandits.arithmetic.numbers import Number, VectorLike, rational, rational_text, whole_number
+from exactbandits.arithmetic.numbers import Number, VectorLike, quoted, rational, whole_number
 from exactbandits.arithmetic.table import MAX_CELLS
 from exactbandits.experts.policies import PolicySet
 
@@ -57,7 +57,7 @@ def epsilon_value(epsilon: Number) -> Fraction:
     with located("epsilon"):
         value = rational(epsilon)
         if not 0 <= value <= 1:
-            raise BadInput(f"{rational_text(value)} is not between 0 and 1")
+            raise BadInput(f"{quoted(value)} is not between 0 and 1")
     return value
 
 

@@ -14,10 +14,12 @@ from typing import TypeAlias
 
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, Unsupported
-from exactbandits.arithmetic.numbers import Number, index, rational_text, whole_number
+from exactbandits.arithmetic.numbers import Number, index, quoted, rational_text, whole_number
 from exactbandits.arithmetic.real import Real, log, sqrt
 from exactbandits.experts.divergences import hellinger_squared
-from exactbandits.experts.policies import PolicySet
+from exactbandits.experts.policies import PoliciesLike, PolicySet, as_policy_set
+
+_CITATION = "Eldowa et al., Theorem {}"
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class LowerBound(Displayed):
     It applies from `least_horizon` on, which is where the tuned gap `delta` falls to 1/4. Otherwise `reason` says so.
     """
 
-    theorem: int
+    theorem: str
     value: Real
     applies: bool
     reason: str | None
@@ -39,7 +41,9 @@ class LowerBound(Displayed):
         """Return the arms' mean losses in the environment where `policy` is the best."""
         if not self.applies:
             raise BadInput(f"there are no hard environments: {self.reason}")
-        contrast = _THEOREMS[self.theorem].contrast(self.policies, index(policy, "the policy", self.policies.N))
+        contrast = _THEOREMS[_number(self.theorem)].contrast(
+            self.policies, index(policy, "the policy", self.policies.N)
+        )
         return tuple(Fraction(1, 2) - self.delta * z for z in contrast)
 
     @property
@@ -48,7 +52,7 @@ class LowerBound(Displayed):
         return tuple(map(self.environment, range(self.policies.N)))
 
 
-def lower_bound(policies: PolicySet, horizon: Number, theorem: int) -> LowerBound:
+def lower_bound(policies: PoliciesLike, horizon: Number, theorem: int | str) -> LowerBound:
     """Return the bound of one theorem. Theorem 7 hides its constant, so it gives that of Theorem 8, on which it rests.
 
     >>> from exactbandits.experts.families import epsilon_uniform
@@ -56,17 +60,24 @@ def lower_bound(policies: PolicySet, horizon: Number, theorem: int) -> LowerBoun
     >>> bound.value, bound.least_horizon
     (Real(5/3), 4)
     """
-    if theorem not in _THEOREMS:
-        raise BadInput(f"the lower bounds are Theorems 4 to 8, not {theorem!r}")
-    bound = _bound(policies, horizon, theorem)
+    theorem = _number(theorem)
+    bound = _bound(as_policy_set(policies), horizon, theorem)
     if bound is None:
         raise Unsupported(f"Theorem {theorem} needs {_THEOREMS[theorem].needs}. `lower_bounds` lists those that fit.")
     return bound
 
 
-def lower_bounds(policies: PolicySet, horizon: Number) -> tuple[LowerBound, ...]:
+def lower_bounds(policies: PoliciesLike, horizon: Number) -> tuple[LowerBound, ...]:
     """Return the bounds of those of Theorems 4, 5, 6 and 8 whose structure the policies have."""
+    policies = as_policy_set(policies)
     return tuple(filter(None, (_bound(policies, horizon, theorem) for theorem in (4, 5, 6, 8))))
+
+
+def _number(theorem: int | str) -> int:
+    for number in _THEOREMS:
+        if theorem in (number, str(number), _CITATION.format(number)):
+            return number
+    raise BadInput(f"the lower bounds are Theorems 4 to 8, not {quoted(theorem)}")
 
 
 def _bound(policies: PolicySet, horizon: Number, theorem: int) -> LowerBound | None:
@@ -78,7 +89,8 @@ def _bound(policies: PolicySet, horizon: Number, theorem: int) -> LowerBound | N
     threshold = difficulty / (4 * log(Fraction(4, 3)))
     least = math.ceil(threshold)
     reason = None if least <= T else f"Theorem {theorem} needs a horizon of at least {rational_text(least)}"
-    return LowerBound(theorem, factor * sqrt(size * T), least <= T, reason, least, sqrt(threshold / T) / 4, policies)
+    value, delta = factor * sqrt(size * T), sqrt(threshold / T) / 4
+    return LowerBound(_CITATION.format(theorem), value, least <= T, reason, least, delta, policies)
 
 
 # (a, b, c): the bound is a √(b T), for T ≥ c / (4 log(4/3)).

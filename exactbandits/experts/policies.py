@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import TypeAlias
 
 from flint import fmpq
 
@@ -104,6 +105,14 @@ class PolicySet(Displayed):
         if self.N * self.K > 100:
             return f"<PolicySet of {self.N} policies on {self.K} arms>"
         return f"PolicySet({[list(map(rational_text, row)) for row in self.rows]})"
+
+
+PoliciesLike: TypeAlias = PolicySet | MatrixLike
+
+
+def as_policy_set(policies: PoliciesLike) -> PolicySet:
+    """Accept a PolicySet or its rows."""
+    return policies if isinstance(policies, PolicySet) else PolicySet(policies)
 
 
 def _names(labels: Iterable[str] | None, count: int, what: str) -> Names:

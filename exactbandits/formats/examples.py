@@ -2,17 +2,16 @@
 
 import difflib
 import inspect
-import json
-import reprlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from exactbandits.arithmetic.errors import BadInput
-from exactbandits.arithmetic.numbers import rational_text
+from exactbandits.arithmetic.numbers import quoted, rational_text
 from exactbandits.experts import families as experts
 from exactbandits.experts.policies import PolicySet
 from exactbandits.formats.cdd import format_cdd
+from exactbandits.formats.files import json_text
 from exactbandits.formats.instances import bandit_to_json, slice_to_json
 from exactbandits.formats.policies import policies_to_json
 from exactbandits.formats.results import to_json
@@ -48,7 +47,7 @@ class Example:
 
     def settings(self, given: Mapping[str, str]) -> dict[str, str]:
         """Spell every parameter's value: the given one, or else its default."""
-        if unknown := [reprlib.repr(key) for key in given if key not in self.defaults]:
+        if unknown := [quoted(key) for key in given if key not in self.defaults]:
             raise BadInput(f"there is no parameter {unknown[0]}. The parameters are {', '.join(self.defaults)}.")
         return {key: given.get(key, _spelled(default)) for key, default in self.defaults.items()}
 
@@ -87,7 +86,7 @@ def find_example(name: str) -> Example:
     key = name.lower().replace("_", "-")
     if key not in known:
         close = "".join(f"Did you mean {match}? " for match in difflib.get_close_matches(key, known, 1))
-        raise BadInput(f"there is no example {reprlib.repr(name)}. {close}`exactbandits example` lists them.")
+        raise BadInput(f"there is no example {quoted(name)}. {close}`exactbandits example` lists them.")
     return known[key]
 
 
@@ -95,25 +94,14 @@ def example_file(instance: Any, name: str, notes: str, as_json: bool = False) ->
     """Spell an input file with its name and notes: CSV for policies, cdd for a polyhedron, and otherwise JSON."""
     if isinstance(instance, PolicySet):
         if as_json:
-            return _json_lines(policies_to_json(instance))
+            return json_text(policies_to_json(instance))
         return f"# {name}\n# {notes}\n" + "".join(",".join(map(rational_text, row)) + "\n" for row in instance.rows)
     heading = {"name": name, "description": notes}
     if isinstance(instance, Polyhedron):
         if as_json:
-            return _json_lines(heading | {"vertices": to_json(instance.vertices)})
+            return json_text(heading | {"vertices": to_json(instance.vertices)})
         return f"* {name}\n* {notes}\n{format_cdd(instance, 'V')}"
-    return _json_lines(heading | (slice_to_json(instance) if isinstance(instance, Slice) else bandit_to_json(instance)))
-
-
-def _json_lines(data: Mapping[str, Any]) -> str:
-    """Give each key a line, and each item of a list."""
-
-    def spelled(value: Any) -> str:
-        if not isinstance(value, list) or not value:
-            return json.dumps(value)
-        return "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in value) + "\n  ]"
-
-    return "{\n" + ",\n".join(f"  {json.dumps(key)}: {spelled(value)}" for key, value in data.items()) + "\n}\n"
+    return json_text(heading | (slice_to_json(instance) if isinstance(instance, Slice) else bandit_to_json(instance)))
 
 
 def _depth(value: object) -> int:

@@ -3,16 +3,15 @@
 import difflib
 import json
 import os
-import reprlib
 import tempfile
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from exactbandits.arithmetic.errors import BadInput, LimitReached, require_within
-from exactbandits.arithmetic.numbers import rational
+from exactbandits.arithmetic.numbers import quoted, rational
 
 MAX_FILE_BYTES = 2**28
 
@@ -49,7 +48,11 @@ def read_json(path: PathLike) -> Any:
             object_pairs_hook=_without_repeats,
         )
     except json.JSONDecodeError as error:
-        raise BadInput(f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}") from None
+        rest, before = error.doc[error.pos :].partition("\n")[0], error.doc[: error.pos].rstrip()
+        cause = f"{error.msg} ({quoted(rest) if rest else 'the text ends here'})"
+        if before.endswith(",") and rest.startswith(("]", "}")):
+            cause = "a comma stands before this closing bracket"
+        raise BadInput(f"line {error.lineno}, column {error.colno}: not valid JSON: {cause}") from None
     except RecursionError:
         raise LimitReached("the JSON is nested too deeply") from None
 
@@ -58,7 +61,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     result = dict(pairs)
     if len(result) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise BadInput(f"the key {reprlib.repr(key)} appears twice in one object")
+        raise BadInput(f"the key {quoted(key)} appears twice in one object")
     return result
 
 
@@ -66,16 +69,27 @@ def require_keys(value: object, required: Collection[str], optional: Collection[
     """Return `value` if it is a JSON object with all the required keys and no unknown one."""
     known = [*required, *optional]
     if not isinstance(value, dict):
-        raise BadInput(f"expected an object with the keys {', '.join(known)}, not {reprlib.repr(value)}")
+        raise BadInput(f"expected an object with the keys {', '.join(known)}, not {quoted(value)}")
     for key in value:
         if key not in known:
             close = difflib.get_close_matches(str(key).lower(), known, 1)
             remedy = f"did you mean {close[0]!r}?" if close else f"the keys are {', '.join(known)}"
-            raise BadInput(f"unknown key {reprlib.repr(key)}: {remedy}")
+            raise BadInput(f"unknown key {quoted(key)}: {remedy}")
     for key in required:
         if key not in value:
             raise BadInput(f"the key {key!r} is missing")
     return value
+
+
+def json_text(data: Mapping[str, Any]) -> str:
+    """Spell a JSON object for people to edit: a line for each key, and for each item of a list."""
+
+    def spelled(value: Any) -> str:
+        if not isinstance(value, list) or not value:
+            return json.dumps(value)
+        return "[\n" + ",\n".join(f"    {json.dumps(item)}" for item in value) + "\n  ]"
+
+    return "{\n" + ",\n".join(f"  {json.dumps(key)}: {spelled(value)}" for key, value in data.items()) + "\n}\n"
 
 
 @contextmanager

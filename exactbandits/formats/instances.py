@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exactbandits.arithmetic.errors import BadInput, Unsupported, located
 from exactbandits.arithmetic.numbers import listed
-from exactbandits.formats.files import PathLike, read_json, require_keys
+from exactbandits.formats.files import PathLike, json_text, read_json, require_keys, write_text
 from exactbandits.formats.results import to_json
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.geometry.slices import Slice
@@ -36,6 +36,16 @@ def read_bandit(path: PathLike) -> AnyBandit:
     """Read a bandit file. Errors name the file and the place in it."""
     with located(path):
         return bandit_from_json(read_json(path))
+
+
+def write_slice(path: PathLike, credal: AnySlice) -> None:
+    """Write a file for `read_slice` and the command line."""
+    write_text(path, json_text(slice_to_json(credal)))
+
+
+def write_bandit(path: PathLike, bandit: AnyBandit) -> None:
+    """Write a file for `read_bandit` and the command line."""
+    write_text(path, json_text(bandit_to_json(bandit)))
 
 
 def slice_from_json(data: object) -> AnySlice:

@@ -14,7 +14,7 @@ from exactbandits.arithmetic.numbers import (
     VectorLike,
     listed,
     matrix,
-    rational_text,
+    quoted,
     vector,
     whole_number,
 )
@@ -108,7 +108,7 @@ class Outcomes:
         for i, point in enumerate(self.points):
             if (mass := dot(self.mu, point)) != 1:
                 raise BadInput(
-                    f"vertex {i} has mu = {rational_text(mass)}, not 1. "
+                    f"vertex {i} has mu = {quoted(mass)}, not 1. "
                     "Give every vertex a coordinate equal to 1, and let mu pick it out."
                 )
         if (spanned := rank(self.points)) < self.ambient:

@@ -11,11 +11,13 @@ from typing import Protocol
 
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, located
-from exactbandits.arithmetic.numbers import Number, rational, whole_number
+from exactbandits.arithmetic.numbers import Number, quoted, rational, whole_number
 from exactbandits.arithmetic.real import Real, exp, log, sqrt
 
 CONCENTRATION_CONSTANT = Fraction(1, 2)
 THEOREMS = ("6.1", "6.2", "6.3")
+
+_CITATION = "Kosoy, Theorem "
 
 
 class Body(Protocol):
@@ -51,6 +53,7 @@ class RegretBound(Displayed):
     """A bound on expected regret. Where the theorem does not apply, `reason` says why and the value is infinite.
 
     A vacuous bound is one that no run could exceed: for IUCB, C·N or more. `eta` is None if the learner has none.
+    `theorem` is a citation, such as "Kosoy, Theorem 6.2".
     """
 
     value: Real | float
@@ -96,15 +99,15 @@ def regret_bound(
     if radius < 0 or width <= 0:
         raise BadInput("eta must be at least 0, and delta above 0.")
     if (reason := _obstacle(bandit, name, width)) is not None:
-        return RegretBound(math.inf, name, radius, False, reason, True)
+        return RegretBound(math.inf, _CITATION + name, radius, False, reason, True)
     if not bandit.D_W:
         # Every hypothesis allows all of D, so the first arm that IUCB picks is optimal.
-        return RegretBound(Real(0), name, radius, True, None, bandit.C == 0)
+        return RegretBound(Real(0), _CITATION + name, radius, True, None, bandit.C == 0)
     terms = _Terms(bandit, rounds, radius)
     learning = terms.with_gap() if name == "6.3" else terms.without_gap(width)
     failure = terms.failure_on_simplex() if name == "6.2" else terms.failure(_constant(constant))
     value = (learning + failure) * _rescaling(bandit)
-    return RegretBound(value, name, radius, True, None, value >= Real(bandit.C) * rounds)
+    return RegretBound(value, _CITATION + name, radius, True, None, value >= Real(bandit.C) * rounds)
 
 
 class _Terms:
@@ -161,9 +164,10 @@ def _rescaling(bandit: HasParameters) -> Real:
 def _theorem(bandit: HasParameters, theorem: str | None) -> str:
     if theorem is None:
         return "6.2" if bandit.outcomes.has_simplex_shape else "6.1"
-    if str(theorem) not in THEOREMS:
-        raise BadInput(f"there is no bound in Theorem {theorem!r}. Choose one of {', '.join(THEOREMS)}.")
-    return str(theorem)
+    number = theorem.removeprefix(_CITATION) if isinstance(theorem, str) else quoted(theorem)
+    if number not in THEOREMS:
+        raise BadInput(f"there is no bound in Theorem {quoted(theorem)}. Choose one of {', '.join(THEOREMS)}.")
+    return number
 
 
 def _real(value: Number, name: str) -> Real:

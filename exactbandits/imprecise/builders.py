@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from exactbandits.arithmetic.errors import BadInput, located
 from exactbandits.arithmetic.matrices import ONE, ZERO, apply, combine, dot, identity, in_rows, scale, subtract
-from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, listed, matrix, rational_text
+from exactbandits.arithmetic.numbers import Matrix, MatrixLike, VectorLike, listed, matrix, quoted
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.imprecise.arm import Arm
 from exactbandits.imprecise.bandit import Bandit
@@ -46,10 +46,10 @@ def point_constraints(outcomes: Outcomes, mean: MatrixLike, hypotheses: Matrix) 
     psi = combine(mu, rows)
     for h, theta in enumerate(hypotheses):
         if (mass := dot(psi, theta)) != 1:
-            raise BadInput(f"hypothesis {h} gives a mean of total mass {rational_text(mass)}, not 1")
+            raise BadInput(f"hypothesis {h} gives a mean of total mass {quoted(mass)}, not 1")
         point = apply(rows, theta)
         if not (min(point) >= 0 if outcomes.is_simplex else point in outcomes.polyhedron):
-            raise BadInput(f"hypothesis {h} gives the mean ({', '.join(map(rational_text, point))}), outside the body")
+            raise BadInput(f"hypothesis {h} gives the mean ({', '.join(map(quoted, point))}), outside the body")
     dropped = max(i for i, weight in enumerate(mu) if weight)
     return tuple(
         tuple(subtract(scale(total, axis), scale(share, mu)) for total, share in zip(psi, rows[i], strict=True))
@@ -94,7 +94,7 @@ def linear_bandit(arms: MatrixLike, hypotheses: MatrixLike) -> Bandit:
         for h, mean in enumerate(apply(thetas, feature)):
             if abs(mean) > 1:
                 raise BadInput(
-                    f"arm {x}, hypothesis {h}: the mean reward {rational_text(mean)} is outside [-1, 1]. "
+                    f"arm {x}, hypothesis {h}: the mean reward {quoted(mean)} is outside [-1, 1]. "
                     "Scale the arms or the hypotheses down."
                 )
     constraints = [((*((entry, ZERO) for entry in feature), (ZERO, -ONE)),) for feature in features]

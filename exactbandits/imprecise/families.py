@@ -17,6 +17,7 @@ from exactbandits.arithmetic.numbers import (
     VectorLike,
     listed,
     matrix,
+    quoted,
     rational,
     rational_text,
     vector,
@@ -47,7 +48,7 @@ def _number(value: Number, name: str, low: Fraction | int, high: Fraction | int 
         number = rational(value)
     if number < low or (high is not None and number > high):
         wanted = f"at least {rational_text(low)}" if high is None else f"between {rational_text(low)} and {high}"
-        raise BadInput(f"{name} must be {wanted}, not {rational_text(number)}")
+        raise BadInput(f"{name} must be {wanted}, not {quoted(number)}")
     return number
 
 

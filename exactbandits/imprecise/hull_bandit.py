@@ -10,7 +10,7 @@ from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, Unsupported, located, require_within
 from exactbandits.arithmetic.matrices import ONE, ZERO, combine
-from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, rational_text, vector
+from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Vector, VectorLike, quoted, vector
 from exactbandits.arithmetic.real import Real
 from exactbandits.geometry.ball import Ball, BallSlice
 from exactbandits.geometry.outcomes import Outcomes
@@ -226,7 +226,7 @@ class HullBandit:
         for x, (arm, operators) in enumerate(zip(self.arms, self._operators, strict=True)):
             for weights in critical_mixtures(self.outcomes, [row for (row,) in operators]):
                 theta = combine(weights, self.hypotheses)
-                place = f"the hypothesis ({', '.join(map(rational_text, theta))}) between the vertices"
+                place = f"the hypothesis ({', '.join(map(quoted, theta))}) between the vertices"
                 with located(f"{label('arm', x, arm.name)}, {place}"):
                     self._critical.append(_checked_hyperplane(self.outcomes, arm.operator(theta)))
 

@@ -8,7 +8,7 @@ from exactbandits.arithmetic.numbers import Matrix, Vector
 
 
 @dataclass(frozen=True)
-class RadiusWitness:
+class RadiusWitness(Displayed):
     """R is the norm of w = F(arm, hypothesis, listed outcome): its least preimage under the measuring pair's F."""
 
     value: Fraction
@@ -20,7 +20,7 @@ class RadiusWitness:
 
 
 @dataclass(frozen=True)
-class SineWitness:
+class SineWitness(Displayed):
     """S is the sine of this arm's credal set under this hypothesis. The points are those of its Sine."""
 
     value: Fraction
@@ -31,7 +31,7 @@ class SineWitness:
 
 
 @dataclass(frozen=True)
-class RangeWitness:
+class RangeWitness(Displayed):
     """C is one arm's reward at its highest point, less another's at its lowest."""
 
     value: Fraction
@@ -42,7 +42,7 @@ class RangeWitness:
 
 
 @dataclass(frozen=True)
-class GapWitness:
+class GapWitness(Displayed):
     """The rival θ′ promises at least what the hypothesis θ does, from an arm that is not optimal for θ.
 
     The gap is the distance between that arm's two credal sets. The points are nearest ones, θ's first.

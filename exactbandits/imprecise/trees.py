@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from exactbandits.arithmetic.errors import BadInput, located, require_within
 from exactbandits.arithmetic.matrices import ONE, scale, unit, zeros
-from exactbandits.arithmetic.numbers import Matrix, MatrixLike, index, listed, matrix, whole_number
+from exactbandits.arithmetic.numbers import Matrix, MatrixLike, index, listed, matrix, quoted, whole_number
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.imprecise.bandit import Bandit
 from exactbandits.imprecise.builders import Constraints, RewardLike, make_arms, point_constraints
@@ -35,9 +35,9 @@ def _prefixes(nodes: Mapping[Prefix, object], sizes: Sequence[int]) -> list[Pref
         raise BadInput("expected a mapping with at least one prefix, such as () or (0, 1), as a key")
     for prefix in nodes:
         if not isinstance(prefix, tuple) or len(prefix) >= len(sizes) or not all(type(i) is int for i in prefix):
-            raise BadInput(f"the prefix {prefix!r} is not a tuple of fewer than {len(sizes)} integers")
+            raise BadInput(f"the prefix {quoted(prefix)} is not a tuple of fewer than {len(sizes)} integers")
         for step, choice in enumerate(prefix):
-            index(choice, f"step {step} of the prefix {prefix}", sizes[step])
+            index(choice, f"step {step} of the prefix {quoted(prefix)}", sizes[step])
     return list(nodes)
 
 

@@ -45,8 +45,7 @@ def _draw(axes: "Axes", curve: Curve, **style: Any) -> None:
 def _draw_limits(axes: "Axes", run: Run) -> None:
     bound = getattr(run, "bound", None)
     if bound is not None and bound.applies:
-        name = bound.theorem if "Theorem" in bound.theorem else f"Theorem {bound.theorem}"
-        label = f"bound at the horizon{', vacuous' if bound.vacuous else ''}\n({name})"
+        label = f"bound at the horizon{', vacuous' if bound.vacuous else ''}\n({bound.theorem})"
         axes.axhline(float(bound.value), color="C3", linestyle="--", label=label)
     if run.regret_range is not None:
         axes.axhline(float(run.regret_range[1]), color="grey", linestyle=":", label="worst possible at the horizon")

@@ -1,13 +1,12 @@
 """An imprecise bandit as an environment: a true hypothesis, and a nature that keeps to it."""
 
-import reprlib
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
 from exactbandits.arithmetic.errors import BadInput, Unsupported, located
 from exactbandits.arithmetic.matrices import ONE, ZERO, dot
-from exactbandits.arithmetic.numbers import Number, Vector, VectorLike, index, listed, vector
+from exactbandits.arithmetic.numbers import Number, Vector, VectorLike, index, listed, quoted, vector
 from exactbandits.geometry.polyhedron import Polyhedron
 from exactbandits.geometry.slices import Slice
 from exactbandits.imprecise.bandit import Bandit
@@ -134,7 +133,7 @@ class CredalEnvironment(Score):
 
     def _require_known_nature(self) -> None:
         if self._name not in NATURES:
-            raise BadInput(f"there is no nature {reprlib.repr(self._name)}: choose from {', '.join(NATURES)}")
+            raise BadInput(f"there is no nature {quoted(self._name)}: choose from {', '.join(NATURES)}")
         if self._name == "fooling" and not hasattr(self.learner, "hypothesis"):
             raise BadInput("the fooling nature imitates the learner's optimistic `hypothesis`: pass an IUCB as learner")
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol
 
 from flint import arb
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import located, require_within
 from exactbandits.arithmetic.matrices import ONE, ZERO
 from exactbandits.arithmetic.numbers import whole_number
@@ -58,7 +59,7 @@ def _stated_choice(learner: Learner[Any]) -> int | tuple[Probability, ...]:
 
 
 @dataclass(frozen=True)
-class Expectation:
+class Expectation(Displayed):
     """Exact means over all histories: the regret, and how often each action is played."""
 
     regret: Regret

@@ -16,7 +16,7 @@ from flint import arb
 from exactbandits.arithmetic.balls import to_arb, working_precision
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import ZERO
-from exactbandits.arithmetic.numbers import Number, rational, rational_text
+from exactbandits.arithmetic.numbers import Number, quoted, rational
 from exactbandits.arithmetic.real import Real
 
 # Each stake is also its own weight in the average, halved, so the weights sum to less than 1.
@@ -28,7 +28,7 @@ def read_confidence(confidence: Number) -> Fraction:
     """Check a confidence level."""
     level = rational(confidence)
     if not 0 < level < 1:
-        raise BadInput(f"the confidence must be above 0 and below 1, such as 0.95 or 95%, not {rational_text(level)}")
+        raise BadInput(f"the confidence must be above 0 and below 1, such as 0.95 or 95%, not {quoted(level)}")
     return level
 
 

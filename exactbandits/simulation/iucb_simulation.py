@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import ceil
 from typing import cast
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import Unsupported
 from exactbandits.arithmetic.matrices import scale
 from exactbandits.arithmetic.numbers import Matrix, Number, VectorLike, whole_number
@@ -25,7 +26,7 @@ MAX_HORIZON = 10**36
 
 
 @dataclass(frozen=True)
-class Advice:
+class Advice(Displayed):
     """What would end a first cycle that outlasted the horizon.
 
     On the same outcomes it ends by the horizon with any η up to `eta`. `horizon` estimates when it would end if
@@ -124,7 +125,7 @@ def _advice(learner: IUCB, environment: CredalEnvironment, retune: bool) -> Advi
     if not drift:
         return Advice(enough, None)
     horizon, eta = cycle.length + 1, learner.eta
-    while (needed := ceil((threshold(bandit, eta) / drift) ** 2)) > horizon:
+    while (needed := ceil((threshold(bandit, eta) / drift) ** 2)) > horizon + horizon // 10**9:  # an estimate
         horizon = needed
         eta = recommended_eta(bandit, horizon) if retune else eta
     return Advice(enough, horizon)

@@ -12,7 +12,7 @@ from typing import Any, Generic, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, require_within
-from exactbandits.arithmetic.numbers import Number, index, listed, rational_text, whole_number
+from exactbandits.arithmetic.numbers import Number, index, listed, quoted, whole_number
 from exactbandits.arithmetic.real import Real
 from exactbandits.parallel.progress import progress_bar
 from exactbandits.simulation.sampling import Distribution
@@ -135,7 +135,7 @@ def regret_curve(simulation: Simulation, horizon: int, checkpoints: Iterable[int
     """Play to the horizon, and return (rounds played, regret) at each checkpoint and at the horizon."""
     wanted = {horizon, *(whole_number(checkpoint, "a checkpoint") for checkpoint in checkpoints)}
     if max(wanted) > horizon:
-        raise BadInput(f"a checkpoint is {rational_text(max(wanted))}, past the horizon of {horizon}")
+        raise BadInput(f"a checkpoint is {quoted(max(wanted))}, past the horizon of {horizon}")
     pause = max(horizon // 100, 1000)
     curve, played = [], 0
     with progress_bar("rounds", horizon) as advance:

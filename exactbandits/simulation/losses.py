@@ -9,10 +9,9 @@ from flint import fmpq
 
 from exactbandits.arithmetic.errors import BadInput, require_within
 from exactbandits.arithmetic.matrices import to_fmpq_mat, to_fraction
-from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Number, VectorLike, index, listed, rational
-from exactbandits.arithmetic.real import Real
+from exactbandits.arithmetic.numbers import Matrix, MatrixLike, Number, VectorLike, index, listed, quoted, rational
 from exactbandits.arithmetic.table import Table, as_table, place_of
-from exactbandits.experts.policies import PolicySet
+from exactbandits.experts.policies import PoliciesLike, PolicySet, as_policy_set
 from exactbandits.simulation.loop import read_pair
 from exactbandits.simulation.sampling import Distribution, Probability
 from exactbandits.simulation.scores import GapScore, Score, read_means, weighted_sum
@@ -22,13 +21,7 @@ MAX_TABLE_COSTS = 20_000_000
 
 Loss: TypeAlias = int | Fraction
 Pull: TypeAlias = tuple[int, Loss]
-PoliciesLike: TypeAlias = PolicySet | MatrixLike
 LossesLike: TypeAlias = VectorLike | MatrixLike | Table
-
-
-def as_policy_set(policies: PoliciesLike) -> PolicySet:
-    """Accept a PolicySet or its rows."""
-    return policies if isinstance(policies, PolicySet) else PolicySet(policies)
 
 
 def read_pull(policies: PolicySet, feedback: tuple[int, Number]) -> Pull:
@@ -38,7 +31,7 @@ def read_pull(policies: PolicySet, feedback: tuple[int, Number]) -> Pull:
     if not any(row[arm] for row in policies.rows):
         raise BadInput(f"no policy plays arm {arm}, so it cannot have been pulled")
     if not 0 <= loss <= 1:
-        raise BadInput(f"the loss {Real(loss)} is outside [0, 1]: rescale the losses")
+        raise BadInput(f"the loss {quoted(loss)} is outside [0, 1]: rescale the losses")
     return arm, loss
 
 
@@ -161,7 +154,7 @@ def read_losses(rows: MatrixLike | Table, policies: PolicySet) -> Matrix:
         for column, loss in enumerate(row):
             if not 0 <= loss.numerator <= loss.denominator:
                 place = place_of(round, "row", table.row_names, table.lines)
-                raise BadInput(f"{place}: the loss in column {column}, {Real(loss)}, is outside [0, 1]: rescale it")
+                raise BadInput(f"{place}: the loss in column {column}, {quoted(loss)}, is outside [0, 1]: rescale it")
     columns = {name: place for place, name in enumerate(table.column_names or ())}
     if len(columns) == policies.K and columns.keys() == set(arms := policies.arm_names or ()):
         return tuple(tuple(row[columns[arm]] for arm in arms) for row in table.rows)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import Row, apply, combine, scale
-from exactbandits.arithmetic.numbers import Matrix, Vector, VectorLike, rational_text, vector
+from exactbandits.arithmetic.numbers import Matrix, Vector, VectorLike, quoted, rational_text, vector
 from exactbandits.geometry.slices import Slice
 from exactbandits.imprecise.rewards import Reward
 from exactbandits.lp.program import LinearProgram
@@ -38,7 +38,7 @@ class Move:
         for row, value in enumerate(apply(credal_set.equations, outcomes.mean(self.weights))):
             if value:
                 raise BadInput(
-                    f"the mean outcome is outside the true credal set: constraint {row} gives {rational_text(value)}, "
+                    f"the mean outcome is outside the true credal set: constraint {row} gives {quoted(value)}, "
                     'not 0. Write weights exactly, as "1/3" or as Fractions.'
                 )
 

@@ -9,13 +9,14 @@ from exactbandits.arithmetic.errors import Undecided
 from exactbandits.arithmetic.numbers import Number, whole_number
 from exactbandits.arithmetic.real import Real, log
 from exactbandits.experts.bounds import exp4_bound, exp4_rate, osmd_bound, osmd_rate
+from exactbandits.experts.policies import PoliciesLike
 from exactbandits.imprecise.bounds import RegretBound
 from exactbandits.simulation.exp4_simulation import Exp4Simulation
 from exactbandits.simulation.learners.exp4 import MAX_ETA
 from exactbandits.simulation.learners.osmd import SAMPLER_VERSION, Osmd
 from exactbandits.simulation.learners.rates import read_rate
 from exactbandits.simulation.loop import Curve, RoundByRound, Run, read_horizon, regret_curve
-from exactbandits.simulation.losses import BernoulliLosses, LossesLike, LossTable, PoliciesLike, Pull, loss_environment
+from exactbandits.simulation.losses import BernoulliLosses, LossesLike, LossTable, Pull, loss_environment
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,8 +5,7 @@ from fractions import Fraction
 
 from exactbandits.arithmetic.errors import BadInput, located
 from exactbandits.arithmetic.matrices import ZERO, dot
-from exactbandits.arithmetic.numbers import MatrixLike, Number, VectorLike, matrix, rational, vector
-from exactbandits.arithmetic.real import Real
+from exactbandits.arithmetic.numbers import MatrixLike, Number, VectorLike, matrix, quoted, rational, vector
 from exactbandits.lp.games import solve_game
 from exactbandits.simulation.loop import Choice, read_choice
 from exactbandits.simulation.sampling import Distribution, Probability
@@ -18,7 +17,7 @@ def read_reward(reward: Number) -> Fraction:
     """Check a reward that a learner is shown."""
     value = rational(reward)
     if abs(value.numerator) > value.denominator:
-        raise BadInput(f"the reward {Real(value)} is outside [-1, 1]: rescale the rewards")
+        raise BadInput(f"the reward {quoted(value)} is outside [-1, 1]: rescale the rewards")
     return value
 
 

@@ -17,9 +17,10 @@ from numpy.typing import NDArray
 
 from exactbandits.arithmetic.balls import precisions, working_precision
 from exactbandits.arithmetic.caching import cached_property
+from exactbandits.arithmetic.display import full_repr
 from exactbandits.arithmetic.errors import BadInput
 from exactbandits.arithmetic.matrices import over_common_denominator
-from exactbandits.arithmetic.numbers import Number, rational, rational_text
+from exactbandits.arithmetic.numbers import Number, quoted, rational
 from exactbandits.arithmetic.real import Real, real_sum
 from exactbandits.simulation.streams import WORD_BITS, Stream, Words
 
@@ -55,7 +56,7 @@ class Distribution:
         return len(self.probabilities)
 
     def __repr__(self) -> str:
-        return f"Distribution({list(self.probabilities)!r})"
+        return f"Distribution({full_repr(list(self.probabilities))})"
 
     def support(self) -> list[tuple[int, Probability]]:
         """Return (index, probability) wherever the probability is not the rational 0."""
@@ -149,5 +150,5 @@ def _require_distribution(probabilities: tuple[Probability, ...]) -> None:
         if sign < 0:
             raise BadInput(f"probability {index} is negative")
     if not low <= 1 <= high:
-        total = rational_text(low) if low == high else f"about {float(low):.6g}"
+        total = quoted(low) if low == high else f"about {float(low):.6g}"
         raise BadInput(f"the probabilities sum to {total}, not 1")

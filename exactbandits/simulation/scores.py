@@ -6,7 +6,7 @@ from typing import cast
 from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.errors import BadInput, located
 from exactbandits.arithmetic.matrices import ZERO, dot
-from exactbandits.arithmetic.numbers import Vector, VectorLike, listed
+from exactbandits.arithmetic.numbers import Vector, VectorLike, listed, quoted
 from exactbandits.arithmetic.real import Real, real_sum
 from exactbandits.simulation.loop import Regret
 from exactbandits.simulation.sampling import Probability, exact_number
@@ -19,7 +19,7 @@ def read_means(means: VectorLike, low: int, high: int) -> tuple[Probability, ...
         with located(f"the mean of arm {arm}"):
             read.append(mean := exact_number(written))
             if not low <= mean <= high:
-                raise BadInput(f"{Real(mean)} is outside [{low}, {high}]")
+                raise BadInput(f"{quoted(mean)} is outside [{low}, {high}]")
     if not read:
         raise BadInput("there are no means: give one for each arm")
     return tuple(read)

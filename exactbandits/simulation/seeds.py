@@ -9,6 +9,7 @@ from functools import partial
 from itertools import takewhile
 from typing import Generic, TypeVar
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import require_within
 from exactbandits.arithmetic.numbers import Number, whole_number
 from exactbandits.arithmetic.real import real_sum
@@ -24,7 +25,7 @@ AnyRun = TypeVar("AnyRun", bound=Run)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Runs(Generic[AnyRun]):
+class Runs(Displayed, Generic[AnyRun]):
     """The finished runs in order of seed, and what they say about the expected regret.
 
     Quick runs finish first, which would bias an interrupted batch. So the means and the interval use only

@@ -1,7 +1,6 @@
 """How far computed floats are from exact values, and whether that is allowed."""
 
 import math
-import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
@@ -12,7 +11,7 @@ import numpy as np
 from exactbandits.arithmetic.decimals import nearest_float
 from exactbandits.arithmetic.errors import BadInput, Undecided, located
 from exactbandits.arithmetic.matrices import ZERO
-from exactbandits.arithmetic.numbers import Number, rational_text
+from exactbandits.arithmetic.numbers import Number, quoted, rational_text
 from exactbandits.arithmetic.real import Real
 from exactbandits.testing.floats import Exact, FloatFormat, exact
 from exactbandits.testing.kinds import KINDS
@@ -91,7 +90,7 @@ def computed_array(result: Any, form: FloatFormat) -> np.ndarray:
             return np.array([form.round(number) for number in numbers], dtype=float).reshape(array.shape)
     except (TypeError, ValueError):
         pass
-    raise BadInput(f"{reprlib.repr(result)} is not a real number or an array of them")
+    raise BadInput(f"{quoted(result)} is not a real number or an array of them")
 
 
 def worst_error(

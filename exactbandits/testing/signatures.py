@@ -4,7 +4,6 @@ They are held as nested tuples of Python floats and ints. A history is held as r
 """
 
 import math
-import reprlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -12,7 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exactbandits.arithmetic.errors import BadInput, located, require_within
-from exactbandits.arithmetic.numbers import listed, whole_number
+from exactbandits.arithmetic.numbers import listed, quoted, whole_number
 from exactbandits.testing.floats import FloatFormat, exact, exact_array
 
 MAX_ROUNDS = 100_000
@@ -89,7 +88,7 @@ def read_arguments(parameters: Sequence[Parameter], inputs: Any, form: FloatForm
     names = [parameter.name for parameter in parameters]
     given = inputs if isinstance(inputs, Mapping) else listed(inputs, "the inputs")
     if len(given) != len(names) or (isinstance(given, Mapping) and set(given) != set(names)):
-        raise BadInput(f"the inputs must be ({', '.join(names)}), not {reprlib.repr(inputs)}")
+        raise BadInput(f"the inputs must be ({', '.join(names)}), not {quoted(inputs)}")
     arguments, sizes = [], dict[str, int]()
     for position, parameter in enumerate(parameters):
         with located(parameter.name):

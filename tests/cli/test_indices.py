@@ -23,7 +23,7 @@ def test_json_has_indices_rates_and_bounds(cli, pair):
     assert 0 < F(report["D_star"]["upper"]) - F(report["D_star"]["lower"]) < F(1, 10**50)
     assert report["exp4_bound"]["lower"].startswith("117.741")  # √(20000 log 2)
     assert report["osmd_bound"]["lower"].startswith("94.476")  # √(40000 log(5/4))
-    assert [bound["theorem"] for bound in report["lower_bounds"]] == [6]
+    assert [bound["theorem"] for bound in report["lower_bounds"]] == ["Eldowa et al., Theorem 6"]
 
 
 def test_people_get_units_the_rescaled_rows_and_inert_names(cli, pair):

@@ -82,7 +82,7 @@ def test_the_condition_is_where_delta_reaches_a_quarter_in_any_order(policies, r
     ],
 )
 def test_structures_are_recognised(policies, theorems):
-    assert [bound.theorem for bound in lower_bounds(policies, 100)] == theorems
+    assert [bound.theorem for bound in lower_bounds(policies, 100)] == [f"Eldowa et al., Theorem {n}" for n in theorems]
 
 
 def test_refusals():

@@ -89,7 +89,7 @@ def test_parameters_for_people(cli, saved):
 def test_parameters_as_json(cli, saved):
     report = json.loads(cli("parameters", saved(PINNED), "--horizon", "1000", "--json").stdout)
     assert (report["gap"], report["attained"]["gap"]["rival"], report["optimal_arms"]) == ("1/2", 1, [1, 0])
-    assert [bound["theorem"] for bound in report["bounds"]] == ["6.1", "6.2", "6.3"]
+    assert [bound["theorem"] for bound in report["bounds"]] == [f"Kosoy, Theorem 6.{n}" for n in (1, 2, 3)]
     assert report["eta"] == report["bounds"][1]["eta"]
 
 

@@ -39,7 +39,7 @@ def test_each_theorem_against_its_formula_in_floats():
 def test_theorem_6_2_serves_a_simplex_however_it_is_listed(extra, theorem):
     outcomes = Outcomes([*extra, [1, 0, 0], [1, 4, 0], [1, 0, 4]], mu=[1, 0, 0])
     bandit = Bandit(outcomes, [Arm([0, "1/4", 0], [[[0, 1, -1]]])], [[1]])
-    assert regret_bound(bandit, 100).theorem == theorem
+    assert regret_bound(bandit, 100).theorem == f"Kosoy, Theorem {theorem}"
 
 
 def test_recommended_eta():

@@ -173,7 +173,8 @@ def test_blocks_are_pinned_to_their_sampler_version():
 def test_the_bound_says_something_at_a_trillion_rounds():
     run = simulate_iucb(SQUARE, 17, 10**12, 1, blocks=True)
     assert run.regret < run.bound.value
-    assert (run.bound.theorem, run.bound.vacuous, run.truth_dropped, run.advice) == ("6.2", False, False, None)
+    assert run.bound.theorem == "Kosoy, Theorem 6.2"
+    assert (run.bound.vacuous, run.truth_dropped, run.advice) == (False, False, None)
     assert simulate_iucb(SQUARE, 17, 10**6, 1).bound.vacuous
 
 

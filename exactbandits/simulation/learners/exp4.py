@@ -13,9 +13,10 @@ from exactbandits.arithmetic.caching import cached_property
 from exactbandits.arithmetic.numbers import Matrix, Number
 from exactbandits.arithmetic.real import Real
 from exactbandits.experts.bounds import exp4_rate
+from exactbandits.experts.policies import PoliciesLike, as_policy_set
 from exactbandits.simulation.learners.exp4_weights import Exp4Weights
 from exactbandits.simulation.learners.rates import read_rate
-from exactbandits.simulation.losses import PoliciesLike, Pull, as_policy_set, read_pull
+from exactbandits.simulation.losses import Pull, read_pull
 from exactbandits.simulation.sampling import Distribution, Probability, Thresholds, ball_thresholds
 
 MAX_ETA = 10**30

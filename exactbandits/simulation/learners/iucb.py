@@ -9,9 +9,10 @@ from numbers import Integral
 from operator import add
 from typing import Self
 
+from exactbandits.arithmetic.display import Displayed
 from exactbandits.arithmetic.errors import BadInput, LimitReached, located
 from exactbandits.arithmetic.matrices import ONE, ZERO, transpose
-from exactbandits.arithmetic.numbers import Number, Vector, VectorLike, index, vector
+from exactbandits.arithmetic.numbers import Number, Vector, VectorLike, index, quoted, vector
 from exactbandits.arithmetic.real import Real
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.imprecise.bandit import Bandit
@@ -35,7 +36,7 @@ _CHEAP_NORM_DIMENSION = 3  # above it R bounds a round's effect; this sets the l
 
 
 @dataclass(frozen=True, kw_only=True)
-class Cycle:
+class Cycle(Displayed):
     """A stretch of rounds on the optimal arm of one optimistic hypothesis.
 
     `hypothesis` is None once the confidence set is empty. `counts` says how often each listed outcome came up, and is
@@ -189,7 +190,7 @@ def _read_eta(bandit: Bandit | HullBandit, eta: Number | None, horizon: int | No
         return recommended_eta(bandit, horizon)
     with located("eta"):
         if (chosen := Real(eta)) < 0:
-            raise BadInput(f"it must be at least 0, not {chosen}")
+            raise BadInput(f"it must be at least 0, not {quoted(chosen)}")
     return chosen
 
 

@@ -14,10 +14,10 @@ from exactbandits.arithmetic.matrices import primitive
 from exactbandits.arithmetic.numbers import Number, Vector
 from exactbandits.arithmetic.real import Real
 from exactbandits.experts.bounds import osmd_rate
-from exactbandits.experts.policies import PolicySet
+from exactbandits.experts.policies import PoliciesLike, PolicySet, as_policy_set
 from exactbandits.simulation.learners.projection import Hull, Mixture
 from exactbandits.simulation.learners.rates import read_rate
-from exactbandits.simulation.losses import PoliciesLike, as_policy_set, read_pull
+from exactbandits.simulation.losses import read_pull
 from exactbandits.simulation.sampling import Distribution
 
 MAX_ETA = 1000

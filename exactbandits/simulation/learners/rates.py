@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from exactbandits.arithmetic.errors import BadInput, LimitReached, located
-from exactbandits.arithmetic.numbers import Number, whole_number
+from exactbandits.arithmetic.numbers import Number, quoted, whole_number
 from exactbandits.arithmetic.real import Real
 from exactbandits.experts.policies import PolicySet
 
@@ -19,7 +19,7 @@ def read_rate(
     with located("eta"):
         rate = Real(eta)
     if rate < 0:
-        raise BadInput(f"eta is {rate}, but a learning rate cannot be negative")
+        raise BadInput(f"eta is {quoted(rate)}, but a learning rate cannot be negative")
     if rate > limit:
         raise LimitReached(f"eta is past the limit of {limit:,}")
     return rate
