@@ -126,10 +126,11 @@ class Campaign:
                 file.write("\n" + json.dumps([job.id, job.number, job.size, asdict(batch)]))
 
     def reports(self) -> list[Report]:
-        untried = [Batch(undecided={"reason": "not tried before the interruption", "instance": None})]
+        """Report on each claim, but for those that an interruption left untried."""
         return [
-            summarize(claim, [batch for _, batch in sorted(self.batches[claim.id].items())] or untried)
+            summarize(claim, [batch for _, batch in sorted(self.batches[claim.id].items())])
             for claim in self.claims
+            if self.batches[claim.id] or claim.unchecked
         ]
 
 

@@ -95,10 +95,11 @@ def run_claims(
             campaign.run(examples, budget, timeout, pool)
     except KeyboardInterrupt:
         is_interrupted = True
-        click.echo("Interrupted: this is what had finished.", err=True)
     reports = campaign.reports()
-    summary = {"seed": seed, "note": CAVEAT, "claims": list(map(asdict, reports))}
-    click.echo(json.dumps(summary) if as_json else render(reports, details=details))
+    untried = len(campaign.claims) - len(reports)
+    ending = f"\nInterrupted: this is what had finished. Claims not tried: {untried}." if is_interrupted else ""
+    summary = {"seed": seed, "note": CAVEAT + ending, "claims": list(map(asdict, reports))}
+    click.echo(json.dumps(summary) if as_json else render(reports, details=details) + ending)
     for report in reports:
         if report.counterexample and not report.as_expected:
             path = counterexamples.save(report, save_to)
@@ -106,7 +107,8 @@ def run_claims(
                 inert(f"Saved. To try it again: proofs-checks replay {shlex.join([str(path), *files])}"), err=True
             )
     if markdown is not None:
-        write_text(markdown, f"# Claims checked with seed {seed}\n\n{render(reports, 'markdown', details=True)}\n")
+        page = render(reports, "markdown", details=True) + ending
+        write_text(markdown, f"# Claims checked with seed {seed}\n\n{page}\n")
     sys.exit(130 if is_interrupted else 0 if all(report.as_expected for report in reports) else 1)
 
 

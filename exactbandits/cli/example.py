@@ -45,7 +45,8 @@ def command(name: str | None, settings: tuple[str, ...], hull: bool, grid: str |
                 raise BadInput("--grid needs a bandit with a polytope of hypotheses.")
             instance = instance.grid(whole_number(grid, "--grid", 1))
             notes += " This file has only a grid in that polytope, and claims only its own values."
-    click.echo(example_file(instance, " ".join(title.split()), notes, as_json), nl=False)
+    text = example_file(instance, " ".join(title.split()), notes, as_json)
+    click.echo(text.encode(), nl=False)  # as bytes, since input files are UTF-8 whatever the locale
 
 
 def _read_settings(settings: Sequence[str]) -> dict[str, str]:

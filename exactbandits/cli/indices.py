@@ -80,8 +80,8 @@ def _for_people(report: dict[str, Any], policies: PolicySet, digits: int) -> str
             _shares(centre, policies.arm_names, "arm", "τ*"),
         ]
     if rescaled := policies.normalized_rows:
-        listed = ", ".join(place_of(i, "policy", policies.names) for i in rescaled[:10])
-        rest = f" and {len(rescaled) - 10:,} more" if rescaled[10:] else ""
+        listed = ", ".join(place_of(i, "policy", policies.names) for i in rescaled[:5])
+        rest = f" and {len(rescaled) - 5:,} more" if rescaled[5:] else ""
         parts.append(f"Divided by their sums: {listed}{rest}")
     return "\n\n".join(parts)
 

@@ -1,9 +1,10 @@
 """What every command-line program of this project shares: file names, exit statuses, Ctrl-C and progress."""
 
+import io
 import os
 import signal
 import sys
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -54,12 +55,8 @@ class Program(click.Group):
             message = "there is not enough memory" if isinstance(error, MemoryError) else str(error)
             click.echo(f"error: {inert(message)}", err=True)
             ctx.exit(3 if isinstance(error, LimitReached | MemoryError) else 2)
-        except OSError as error:  # such as standard output on a full disk
-            sys.stdout = None  # or Python would try the same write again as it exits
-            if isinstance(error, BrokenPipeError):
-                ctx.exit(_CLOSED_PIPE)
-            click.echo(f"error: {error}", err=True)
-            ctx.exit(2)
+        except BrokenPipeError:  # click would exit with 1, which means a rejection
+            _stop_writing(_CLOSED_PIPE)
 
     def run(self) -> None:
         """Run as the process's main program."""
@@ -68,5 +65,15 @@ class Program(click.Group):
             signal.signal(signal.SIGINT, signal.SIG_DFL)
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and threads are slow to start
         sys.set_int_max_str_digits(0)  # input has its own limit, and a user's claim may print any result
-        sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-        self.main(help_option_names=["-h", "--help"])
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        try:
+            self.main(help_option_names=["-h", "--help"])
+        except OSError as error:  # such as standard output on a full disk
+            click.echo(f"error: {error}", err=True)
+            _stop_writing(2)
+
+
+def _stop_writing(status: int) -> NoReturn:
+    sys.stdout = None  # or Python would try the failed write again as it exits
+    sys.exit(status)

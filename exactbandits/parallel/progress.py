@@ -17,7 +17,7 @@ _wanted = ContextVar("progress_wanted", default=False)
 @contextmanager
 def showing_progress(wanted: bool = True) -> Iterator[None]:
     """Let the work inside draw a progress bar on standard error, if that is a terminal."""
-    token = _wanted.set(wanted and sys.stderr.isatty())
+    token = _wanted.set(wanted and sys.stderr is not None and sys.stderr.isatty())
     try:
         yield
     finally:

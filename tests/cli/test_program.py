@@ -111,6 +111,26 @@ def test_a_terminal_without_utf8():
     assert rb"2/11 \u2248 0.181818" in done.stdout
 
 
+def test_an_example_is_saved_as_utf8_on_any_terminal():
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([*PROGRAM, "example", "epsilon-uniform"], env=environment, capture_output=True, check=True)
+    assert "ε" in done.stdout.decode()
+
+
+@posix
+def test_closed_streams_leave_the_exit_status():
+    assert subprocess.run(["sh", "-c", '"$@" >&- 2>&-', "sh", *PROGRAM, "sine", "missing"], check=False).returncode == 2
+
+
+def test_an_interrupted_campaign_counts_the_claims_that_it_never_tried(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("proofs_checks.campaigns.call_isolated", interrupt)
+    result = CliRunner().invoke(proofs_checks, "run conjecture.py")
+    assert (result.exit_code, "s-star" in result.stdout, "not tried: 1." in result.stdout) == (130, False, True)
+
+
 @posix
 def test_ctrl_c_ends_a_command_without_a_traceback():
     os.mkfifo("slow.json")

@@ -10,6 +10,8 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from exactbandits.parallel.progress import progress
+
 Array: TypeAlias = NDArray[Any]  # of floats, or of balls with no radius
 
 _TO_BOUNDARY = 0.999
@@ -63,7 +65,7 @@ def follow_central_path(model: Model, depth: int) -> Guess:
     slacks = gradient.max() - gradient + 0.25
     goal = model.numbers([2])[0] ** -depth
     earlier = weights, slacks
-    for _ in range(40 + depth):
+    for _ in progress(iter(range(40 + depth)), "steps towards D*"):  # it ends early, so it has no total
         gradient = gradient - gradient.max()
         gap, products = -weights.dot(gradient), weights.dot(slacks)
         if gap < goal and products < goal:
