@@ -39,9 +39,13 @@ def read_text(path: PathLike) -> str:
 
 def read_json(path: PathLike) -> Any:
     """Read JSON. A number with a point or an exponent becomes the Fraction written, never a float."""
+    return parse_json(read_text(path))
+
+
+def parse_json(text: str) -> Any:
     try:
         return json.loads(
-            read_text(path),
+            text,
             parse_float=rational,
             parse_int=lambda digits: rational(digits).numerator,
             parse_constant=rational,

@@ -72,7 +72,7 @@ class _Search:
         numerator, denominator = self.largest.as_integer_ratio()
         width, shape = corner.width, (corner.edge_count, len(corner.rows[0]))
         batch = self._waiting[shape]
-        for position, w in enumerate(corner.rows):
+        for position, w in enumerate(progress(corner.rows, "directions")):
             length = sum(map(abs, w))
             depth = 2 * w[0] if width == 1 else sum(w[:width]) + sum(map(abs, w[:width]))
             if length * denominator > depth * numerator:

@@ -40,6 +40,8 @@ from exactbandits.imprecise.trees import Prefix, conditional_tree, game_bandit
 MAX_FAMILY_ARMS = 700
 MAX_MOMENT_ORDER = 100
 
+MAX_PARAMETER_BITS = 2**15
+
 _HALF = Fraction(1, 2)
 
 
@@ -49,6 +51,7 @@ def _number(value: Number, name: str, low: Fraction | int, high: Fraction | int 
     if number < low or (high is not None and number > high):
         wanted = f"at least {rational_text(low)}" if high is None else f"between {rational_text(low)} and {high}"
         raise BadInput(f"{name} must be {wanted}, not {quoted(number)}")
+    require_within(f"the number of bits in {name}", max(number.as_integer_ratio()).bit_length(), MAX_PARAMETER_BITS)
     return number
 
 

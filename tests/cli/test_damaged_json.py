@@ -86,3 +86,10 @@ def test_a_wrong_value_anywhere(command, document, tmp_path):
 def test_a_slip_is_named(cli, tmp_path, text, cause):
     (tmp_path / "slice.json").write_text(text)
     assert cause in cli("sine", tmp_path / "slice.json").stderr
+
+
+def test_a_short_file_of_long_numbers_is_refused_before_they_are_made(cli, tmp_path):
+    path = tmp_path / "slice.json"
+    path.write_text(json.dumps({"outcomes": {"simplex": 2000}, "equations": [["1e100000"] * 2000] * 30}))
+    result = cli("sine", path)
+    assert (result.exit_code, "sum of the exponents" in result.stderr) == (3, True)

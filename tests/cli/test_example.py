@@ -92,3 +92,7 @@ def test_the_stored_square_is_the_printed_one(cli):
 )
 def test_the_small_files(cli, command, file, key, value):
     assert json.loads(cli(command, FOLDER / file, "--json").stdout)[key] == value
+
+
+def test_a_parameter_too_long_to_build_on_is_refused(cli):
+    assert cli("example", "arcs", "width=1e-100000").exit_code == 3
