@@ -13,8 +13,14 @@ from typing import Any
 import exactbandits as eb
 
 
-def _attributes(*names: str) -> Callable[[Any], list[Any]]:
-    return lambda value: [getattr(value, name) for name in names]
+class _Attributes:
+    """Lists a value's attributes, and knows their names."""
+
+    def __init__(self, *names: str) -> None:
+        self.names = names
+
+    def __call__(self, value: Any) -> list[Any]:
+        return [getattr(value, name) for name in self.names]
 
 
 def _program(objective: Any, rows: Any, row_bounds: Any, bounds: Any, maximize: bool, constant: Any) -> Any:
@@ -29,19 +35,20 @@ _TYPES: dict[type, tuple[Callable[[Any], Any], Callable[..., Any]]] = {
     dict: (lambda value: list(map(list, value.items())), lambda *pairs: dict(pairs)),
     float: (lambda value: [value.hex()], float.fromhex),
     Decimal: (lambda value: [str(value)], Decimal),
-    eb.PolicySet: (_attributes("rows"), eb.PolicySet),
-    eb.LinearProgram: (_attributes("objective", "rows", "row_bounds", "bounds", "maximize", "constant"), _program),
-    eb.Subspace: (_attributes("basis", "ambient"), eb.Subspace.span),
-    eb.Flat: (_attributes("point", "directions"), eb.Flat),
-    eb.Polyhedron: (_attributes("vertices", "rays", "lines", "ambient"), eb.Polyhedron.from_generators),
+    eb.PolicySet: (_Attributes("rows"), eb.PolicySet),
+    eb.LinearProgram: (_Attributes("objective", "rows", "row_bounds", "bounds", "maximize", "constant"), _program),
+    eb.Subspace: (_Attributes("basis", "ambient"), eb.Subspace.span),
+    eb.Flat: (_Attributes("point", "directions"), eb.Flat),
+    eb.Polyhedron: (_Attributes("vertices", "rays", "lines", "ambient"), eb.Polyhedron.from_generators),
     eb.Norm: (lambda norm: [norm.ball.vertices], eb.Norm.from_vertices),
-    eb.Outcomes: (_attributes("points", "mu"), eb.Outcomes),
-    eb.Reward: (_attributes("pieces", "stated_convex"), lambda pieces, stated: eb.Reward(pieces, stated_convex=stated)),
-    eb.Arm: (_attributes("reward", "constraints"), eb.Arm),
-    eb.Slice: (_attributes("outcomes", "equations"), eb.Slice),
-    eb.Bandit: (_attributes("outcomes", "arms", "hypotheses"), eb.Bandit),
+    eb.Outcomes: (_Attributes("points", "mu"), eb.Outcomes),
+    eb.Reward: (_Attributes("pieces", "stated_convex"), lambda pieces, stated: eb.Reward(pieces, stated_convex=stated)),
+    eb.Arm: (_Attributes("reward", "constraints"), eb.Arm),
+    eb.Slice: (_Attributes("outcomes", "equations"), eb.Slice),
+    eb.Bandit: (_Attributes("outcomes", "arms", "hypotheses"), eb.Bandit),
 }
 _BUILDERS = {kind.__name__: build for kind, (_, build) in _TYPES.items()}
+_NAMES = {kind.__name__: parts.names for kind, (parts, _) in _TYPES.items() if isinstance(parts, _Attributes)}
 
 
 def encode(value: Any) -> Any:
@@ -88,5 +95,6 @@ def spell(stored: Any) -> str:
     [(kind, arguments)] = stored.items()
     if kind == "Fraction":
         return str(arguments)
-    listed = ", ".join(map(spell, arguments))
+    labels = [f"{name}=" for name in _NAMES[kind]] if kind in _NAMES and len(arguments) > 1 else [""] * len(arguments)
+    listed = ", ".join(label + spell(argument) for label, argument in zip(labels, arguments, strict=True))
     return f"({listed}{',' * (len(arguments) == 1)})" if kind == "tuple" else f"{kind}({listed})"

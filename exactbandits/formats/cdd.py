@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 from exactbandits.arithmetic.errors import BadInput, located, require_within
 from exactbandits.arithmetic.matrices import ONE, ZERO, identity, in_rows, scale, subtract, zeros
 from exactbandits.arithmetic.numbers import Vector, rational, rational_text, whole_number
-from exactbandits.formats.files import PathLike, read_text, write_text
+from exactbandits.formats.files import PathLike, read_text, with_bounded_exponents, write_text
 from exactbandits.geometry.integer_rows import MAX_AMBIENT
 from exactbandits.geometry.polyhedron import Polyhedron
 
@@ -69,7 +69,7 @@ def parse_cdd(text: str, default: Representation = "H") -> Polyhedron:
     >>> parse_cdd("H-representation\nbegin\n2 2 real\n0 1\n0.1 -1\nend").vertices
     ((Fraction(0, 1),), (Fraction(1, 10),))
     """
-    lines, options = _lines(text), _Options()
+    lines, options = _lines(with_bounded_exponents(text)), _Options()
     for number, words in lines:
         if words[0] == "begin" and (len(words) == 1 or words[1][0] in "*0123456789"):
             rows, columns = _read_matrix(_until_end(number, words[1:], lines))

@@ -3,6 +3,7 @@
 import difflib
 import json
 import os
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
@@ -14,6 +15,9 @@ from exactbandits.arithmetic.errors import BadInput, LimitReached, require_withi
 from exactbandits.arithmetic.numbers import quoted, rational
 
 MAX_FILE_BYTES = 2**28
+MAX_EXPONENT_SUM = 10_000_000
+
+_LONG_EXPONENT = re.compile(r"[eE](?<=[0-9.][eE])[-+−]?0*+([0-9]{4,6})\b")
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -35,6 +39,12 @@ def read_text(path: PathLike) -> str:
         return read_bytes(path).decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         raise BadInput(f"byte {error.start} is not UTF-8: save the file as UTF-8 text") from None
+
+
+def with_bounded_exponents(text: str) -> str:
+    """Return `text`, unless its numbers would take hours and gigabytes: eight characters can mean 100,000 digits."""
+    require_within("the sum of the exponents above 999", sum(map(int, _LONG_EXPONENT.findall(text))), MAX_EXPONENT_SUM)
+    return text
 
 
 def read_json(path: PathLike) -> Any:

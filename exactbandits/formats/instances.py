@@ -1,11 +1,18 @@
 """Slices and bandits as JSON. docs/imprecise-bandits.md describes the format."""
 
-import re
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from exactbandits.arithmetic.errors import BadInput, Unsupported, located, require_within
+from exactbandits.arithmetic.errors import BadInput, Unsupported, located
 from exactbandits.arithmetic.numbers import listed
-from exactbandits.formats.files import PathLike, json_text, parse_json, read_text, require_keys, write_text
+from exactbandits.formats.files import (
+    PathLike,
+    json_text,
+    parse_json,
+    read_text,
+    require_keys,
+    with_bounded_exponents,
+    write_text,
+)
 from exactbandits.formats.results import to_json
 from exactbandits.geometry.outcomes import Outcomes
 from exactbandits.geometry.slices import Slice
@@ -20,13 +27,11 @@ if TYPE_CHECKING:
     from exactbandits.imprecise.hull_bandit import HullBandit
 
 FORMAT_VERSION = 1
-MAX_EXPONENT_SUM = 10_000_000
 
 AnySlice: TypeAlias = "Slice | BallSlice"
 AnyBandit: TypeAlias = "Bandit | BallBandit | HullBandit"
 
 _NOTES = ("version", "name", "description")
-_LONG_EXPONENT = re.compile(r"[eE](?<=[0-9.][eE])[-+−]?0*+([0-9]{4,6})\b")
 
 
 def read_slice(path: PathLike) -> AnySlice:
@@ -103,10 +108,7 @@ def bandit_to_json(bandit: AnyBandit) -> dict[str, Any]:
 
 
 def _read(path: PathLike) -> Any:
-    # Eight characters can stand for 100,000 digits, so a short file could otherwise take hours and gigabytes.
-    text = read_text(path)
-    require_within("the sum of the exponents above 999", sum(map(int, _LONG_EXPONENT.findall(text))), MAX_EXPONENT_SUM)
-    return parse_json(text)
+    return parse_json(with_bounded_exponents(read_text(path)))
 
 
 def _document(data: object, required: tuple[str, ...], *optional: str) -> dict[str, Any]:

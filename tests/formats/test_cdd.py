@@ -145,3 +145,11 @@ def test_the_convert_command_names_the_file_and_line(cli, tmp_path):
     result = cli("convert", tmp_path / "p.ine")
     assert result.exit_code == 2
     assert "p.ine: line 7" in result.stderr
+
+
+def test_many_huge_exponents_are_refused_at_once(cli, tmp_path):
+    (tmp_path / "huge.ine").write_text(
+        "H-representation\nbegin\n30000 2 real\n" + "1e100000 1e100000\n" * 30000 + "end\n"
+    )
+    result = cli("convert", tmp_path / "huge.ine")
+    assert (result.exit_code, "sum of the exponents" in result.stderr) == (3, True)
