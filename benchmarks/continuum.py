@@ -1,4 +1,4 @@
-"""The ball, polytopes of hypotheses and symbolic slices. The one peer, a float conic solver, proves nothing."""
+"""The ball, polytopes of hypotheses and symbolic slices."""
 
 from collections.abc import Iterator
 from fractions import Fraction
