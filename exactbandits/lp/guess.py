@@ -1,6 +1,6 @@
 """Ask HiGHS, in floats, for a basis that is probably optimal. Nothing it says is trusted."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import chain
 from threading import Event
 from typing import Any, TypeAlias
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactbandits.lp.model import Box, Guess, Limits, Row
+from exactbandits.parallel.progress import progress_bar
 
 Integers: TypeAlias = NDArray[np.signedinteger]
 _Options: TypeAlias = dict[str, str | int | float]
@@ -103,9 +104,12 @@ class Guesser:
         for callback in self._highs.cbSimplexInterrupt, self._highs.cbIpmInterrupt:
             callback.clear()
             callback.subscribe(lambda event: event.interrupt(stop.is_set()))
-        with ThreadPoolExecutor(1) as pool:
+        with ThreadPoolExecutor(1) as pool, progress_bar("seconds spent guessing a basis", None) as advance:
             try:
-                pool.submit(self._highs.run).result()
+                run = pool.submit(self._highs.run)
+                while wait([run], timeout=1).not_done:
+                    advance(1)
+                run.result()
             finally:
                 stop.set()
 
