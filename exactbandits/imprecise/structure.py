@@ -117,7 +117,8 @@ class _Columns:
 
     def nodes(self, rows: Sequence[int], outcomes: Sequence[int]) -> Iterator[tuple[list[int], list[tuple[int, ...]]]]:
         """Yield the rows and the cells of each topmost node among rows that involve only these outcomes."""
-        waiting = sorted(rows, key=lambda w: -len(self._supports[w]))
+        # A row that forbids a cell involves the same outcomes as the rows below it, but tells fewer of them apart.
+        waiting = sorted(rows, key=lambda w: (-len(self._supports[w]), max(self._kinds[w])))
         while waiting:
             head = waiting[:1]
             while True:

@@ -6,7 +6,7 @@ from fractions import Fraction as F
 
 import pytest
 import z3
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from exactbandits.arithmetic.errors import BadInput, LimitReached, Unsupported
@@ -20,7 +20,7 @@ from exactbandits.imprecise.bounds import regret_bound
 from exactbandits.imprecise.builders import linear_bandit
 from exactbandits.imprecise.families import square
 from exactbandits.imprecise.hull_bandit import HullBandit
-from exactbandits.imprecise.trees import chain
+from exactbandits.imprecise.trees import chain, conditional_tree
 from exactbandits.testing.strategies.continuum import ball_slices, tree_bandits
 from exactbandits.testing.strategies.credal import bandits, operators, outcome_bodies
 
@@ -94,7 +94,12 @@ def consistent(bandit):
     assert bandit.gap is None or bandit.gap <= grid.gap
 
 
+# The second step is constrained after a first step that never happens, and its row comes first.
+UNREACHABLE = {(1,): [["1/2", 1], ["1/2", 0]], (): [[1, 1], [0, 0]]}
+
+
 @given(tree_bandits(max_hypotheses=2))
+@example(conditional_tree((2, 2), [UNREACHABLE], [[0] * 4], [[1, 0], [0, 1]]))
 def test_trees_are_recognised(corners):
     bandit = HullBandit.of(corners)
     assert bandit.S == 1 and bandit.R_bounds[1] < math.inf
