@@ -16,6 +16,7 @@ from exactbandits.arithmetic.errors import BadInput, LimitReached, Undecided
 from exactbandits.arithmetic.real import Real, exp, log, pi, real_sum, sqrt
 from exactbandits.arithmetic.roots import real_roots
 from exactbandits.arithmetic.special import asin, atan, cos, gamma, sin, tan
+from exactbandits.arithmetic.ties import proves_zero
 
 positive = st.fractions(F(1, 20), 20, max_denominator=20)
 UNARY = [
@@ -93,6 +94,10 @@ def test_ties_are_proved_and_near_ties_are_not(name):
 def test_a_conjugate_is_no_tie():
     tiny = F(1, 10**100)
     assert sqrt(log(4) * tiny**2) + tiny * sqrt(2) * sqrt(log(2)) > 0
+    # Balls settle that before any proof is tried, so ask the prover itself: both numbers below have the norm 0.
+    root, twin = sqrt(log(4)), sqrt(2) * sqrt(log(2))
+    assert proves_zero((root - twin).term)
+    assert not proves_zero((root + twin).term)
 
 
 @given(st.lists(st.tuples(st.integers(-3, 3), positive), max_size=6))
